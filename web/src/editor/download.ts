@@ -1,0 +1,9 @@
+/** Save `text` as a file called `name`. */
+export function download(name: string, text: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  // The browser reads the blob some time after the click.
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
