@@ -1,0 +1,45 @@
+"""Finds the browsers that tests and benchmarks drive."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+CHROMIUM = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+]
+FIREFOX = [
+    "firefox-esr",
+    "firefox",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+]
+
+
+def _find(setting, usual):
+    return os.environ.get(setting) or next(filter(None, map(shutil.which, usual)), None)
+
+
+def find_firefox():
+    return _find("WHOLETURN_FIREFOX", FIREFOX)
+
+
+def find_chromium(playwright):
+    """The machine's own Chromium, or else Playwright's, which is downloaded if need be."""
+    if found := _find("WHOLETURN_CHROMIUM", CHROMIUM):
+        return found
+    path = playwright.chromium.executable_path
+    if not Path(path).exists():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"], check=False)
+    if not Path(path).exists():
+        raise RuntimeError(
+            "No Chromium was found or could be downloaded. Install one, or set WHOLETURN_CHROMIUM."
+        )
+    return path

@@ -1,0 +1,34 @@
+"""What browser tests do again and again. Each takes a page or a frame."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).resolve().parents[2]
+PYTHON_MS = 90_000  # Generous, since a busy machine must not fail a test.
+
+
+def build_site(folder, claude_origin=""):
+    environment = {**os.environ, "WHOLETURN_CLAUDE_ORIGIN": claude_origin}
+    command = [sys.executable, ROOT / "build.py", "build", "--out", folder]
+    subprocess.run(command, env=environment, check=True)
+    return folder
+
+
+def wait_for_python(page, phase="ready"):
+    expect(page.locator("html")).to_have_attribute("data-python", phase, timeout=PYTHON_MS)
+
+
+def wait_for_live_answer(page):
+    expect(page.locator("html")).to_have_attribute("data-answer", "live", timeout=PYTHON_MS)
+
+
+def axe_violations(page):
+    """What axe-core objects to, as short lines that make a failure readable."""
+    # Evaluated, since the page's policy would refuse a script element.
+    page.evaluate((ROOT / "web/node_modules/axe-core/axe.min.js").read_text("utf-8") + ";0")
+    found = page.evaluate("axe.run({iframes: false, preload: false}).then((result) => result.violations)")
+    return [f"{rule['id']}: {node['html']}" for rule in found for node in rule["nodes"]]

@@ -1,0 +1,107 @@
+/** The page's one way to Python: requests go to a worker, and their answers come back in order. */
+import { effect, signal } from "@preact/signals";
+import { fetchRuntime, fetchWorker } from "./runtime";
+import type { Reply } from "./worker";
+
+export type Failure = "download" | "start" | "hung";
+export type Status =
+  | { phase: "idle" | "ready" }
+  | { phase: "loading"; downloaded: number }
+  | { phase: "failed"; reason: Failure; detail: string };
+
+/** The interpreter was lost with all that it held. The next call starts a new one. */
+export class Crashed extends Error {}
+
+const START_LIMIT_MS = 60_000;
+const CALL_LIMIT_MS = 120_000;
+
+export const status = signal<Status>({ phase: "idle" });
+effect(() => {
+  document.documentElement.dataset.python = status.value.phase;
+});
+
+/** The first of these is with the worker whenever Python is ready. */
+const calls: { request: string; resolve(answer: string): void; reject(error: Error): void }[] = [];
+let worker: Worker | undefined;
+let watchdog: number | undefined;
+
+/** Waits through loading, and through a failed start until a later one succeeds. */
+export async function call<T>(request: object): Promise<T> {
+  const answer = new Promise<string>((resolve, reject) => {
+    calls.push({ request: JSON.stringify(request), resolve, reject });
+  });
+  const { phase } = status.peek();
+  if (phase === "idle") start();
+  else if (phase === "ready" && calls.length === 1) sendNext();
+  return JSON.parse(await answer);
+}
+
+/** Starts Python unless it is running or on its way. */
+export function start(): void {
+  const { phase } = status.peek();
+  if (phase === "loading" || phase === "ready") return;
+  status.value = { phase: "loading", downloaded: 0 };
+  launch().catch((error: Error) => fail("download", error.message));
+}
+
+async function launch(): Promise<void> {
+  const [script, files] = await Promise.all([fetchWorker(), fetchRuntime(showProgress)]);
+  // From a blob, because a sandboxed frame cannot start a worker from an address.
+  const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  worker = new Worker(url);
+  worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+    URL.revokeObjectURL(url);
+    receive(data);
+  };
+  worker.onerror = (event) => {
+    event.preventDefault();
+    lose(event.message ?? "");
+  };
+  worker.postMessage(files);
+  watchdog = setTimeout(() => fail("hung", ""), START_LIMIT_MS);
+}
+
+function showProgress(share: number): void {
+  const now = status.peek();
+  const downloaded = Math.floor(share * 100) / 100;
+  if (now.phase === "loading" && downloaded > now.downloaded) status.value = { phase: "loading", downloaded };
+}
+
+function receive(reply: Reply): void {
+  clearTimeout(watchdog);
+  if (reply.kind === "fatal") {
+    lose(reply.text);
+    return;
+  }
+  if (reply.kind === "answer") calls.shift()?.resolve(reply.text);
+  if (reply.kind === "exception") calls.shift()?.reject(new Error(reply.text));
+  sendNext();
+  // Last, since whoever watches the status may make a call at once.
+  if (reply.kind === "ready") status.value = { phase: "ready" };
+}
+
+function sendNext(): void {
+  if (!calls[0]) return;
+  worker?.postMessage(calls[0].request);
+  watchdog = setTimeout(() => lose(`no answer in ${CALL_LIMIT_MS / 1000} s`), CALL_LIMIT_MS);
+}
+
+function lose(detail: string): void {
+  if (status.peek().phase === "loading") {
+    fail("start", detail);
+    return;
+  }
+  for (const { reject } of calls.splice(0)) reject(new Crashed(detail));
+  stop({ phase: "idle" });
+}
+
+function fail(reason: Failure, detail: string): void {
+  stop({ phase: "failed", reason, detail });
+}
+
+function stop(next: Status): void {
+  clearTimeout(watchdog);
+  worker?.terminate();
+  worker = undefined;
+  status.value = next;
+}

@@ -1,0 +1,26 @@
+"""Run once in each new interpreter, by boot.ts."""
+
+import site
+import sys
+import zipfile
+import zipimport
+
+import micropip
+
+
+async def install(wheel, bytecode=None):
+    await micropip.install(f"emfs:{wheel}", deps=False)
+    if bytecode:
+        with zipfile.ZipFile(bytecode) as archive:
+            archive.extractall(site.getsitepackages()[0])
+
+
+def add_library(path):
+    """Import from a second zip. sys.path would not do: a package, such as encodings, may span both."""
+
+    class Finder:
+        @staticmethod
+        def find_spec(name, *_):
+            return zipimport.zipimporter("/".join([path, *name.split(".")[:-1]])).find_spec(name)
+
+    sys.meta_path.append(Finder)

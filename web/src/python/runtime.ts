@@ -1,0 +1,90 @@
+/** Downloads Python's files, each once, however many interpreters are started from them. */
+import { downloads, wheelName } from "virtual:runtime";
+
+/** Post these to a worker as they are. Transferring them would empty them for the next interpreter. */
+export interface RuntimeFiles {
+  wasm: ArrayBuffer;
+  library: ArrayBuffer;
+  wheel: ArrayBuffer;
+  wheelName: string;
+  bytecode: ArrayBuffer;
+}
+
+type Name = keyof typeof downloads;
+
+const STALL_MS = 30_000;
+const RUNTIME = ["python.wasm", "library.bin", "wholeturn.whl", "bytecode.bin"] as const;
+
+const started = new Map<Name, Promise<ArrayBuffer>>();
+const failed = new Set<Name>();
+const received = new Map<Name, number>();
+const watchers = new Set<() => void>();
+
+/** `onProgress` is told the share that has arrived, from 0 to 1. */
+export async function fetchRuntime(onProgress?: (share: number) => void): Promise<RuntimeFiles> {
+  const sum = (bytes: (name: Name) => number) => RUNTIME.reduce((total, name) => total + bytes(name), 0);
+  const watcher = () =>
+    onProgress?.(sum((name) => received.get(name) ?? 0) / sum((name) => downloads[name].size));
+  watchers.add(watcher);
+  try {
+    const [wasm, library, wheel, bytecode] = await Promise.all([
+      once("python.wasm"),
+      once("library.bin"),
+      once("wholeturn.whl"),
+      once("bytecode.bin"),
+    ]);
+    return { wasm, library, wheel, wheelName, bytecode };
+  } finally {
+    watchers.delete(watcher);
+  }
+}
+
+/** The rest of the standard library: boot()'s second argument. */
+export const fetchFullLibrary = () => once("full-library.bin");
+
+export const fetchWorker = () => once("worker.js");
+
+function once(name: Name): Promise<ArrayBuffer> {
+  const bytes =
+    started.get(name) ??
+    download(name).catch((error: Error) => {
+      started.delete(name);
+      failed.add(name);
+      throw new Error(`${name}: ${error.message}`);
+    });
+  started.set(name, bytes);
+  return bytes;
+}
+
+async function download(name: Name): Promise<ArrayBuffer> {
+  const { path, size } = downloads[name];
+  const stalled = new AbortController();
+  let timer: number | undefined;
+  const note = (count: number) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stalled.abort(new Error(`no data for ${STALL_MS / 1000} s`)), STALL_MS);
+    received.set(name, count);
+    for (const watcher of watchers) watcher();
+  };
+  try {
+    note(0);
+    // The browser may have cached the bad copy that made the last attempt fail.
+    const response = await fetch(path, {
+      signal: stalled.signal,
+      cache: failed.has(name) ? "reload" : "default",
+    });
+    if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
+    const reader = response.body.getReader();
+    const bytes = new Uint8Array(size);
+    let count = 0;
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      if (count + part.value.length <= size) bytes.set(part.value, count);
+      count += part.value.length;
+      note(count);
+    }
+    if (count !== size) throw new Error(`${count} bytes instead of ${size}`);
+    return bytes.buffer;
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,43 @@
+/** What the build provides (see tools/). */
+
+declare module "virtual:catalogues" {
+  type Catalogue = Record<string, string>;
+  export const english: Catalogue;
+  export const translations: Record<string, { name: string; load(): Promise<{ default: Catalogue }> }>;
+}
+
+declare module "virtual:examples" {
+  type Example = import("./playground/protocol").Example;
+  export const opening: Example;
+  /** In the order of the menu. */
+  export const examples: Record<string, () => Promise<{ default: Example }>>;
+  export function loadSource(): Promise<{ default: string }>;
+}
+
+declare module "virtual:runtime" {
+  type Name =
+    "python.wasm" | "library.bin" | "full-library.bin" | "wholeturn.whl" | "bytecode.bin" | "worker.js";
+  export const downloads: Record<Name, { path: string; size: number }>;
+  export const wheelName: string;
+}
+
+/** The entry, bundled into the text of one classic script. */
+declare module "*?script" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.py" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.css";
+
+declare module "pyodide/pyodide.asm.mjs" {
+  const create: NonNullable<import("pyodide").PyodideConfig["createPyodideModule"]>;
+  export default create;
+}
+
+/** The only origin that a key is ever sent to. Fixed at build time, so that no link can change it. */
+declare const CLAUDE_ORIGIN: string;

@@ -1,0 +1,55 @@
+/** Builds the site. Run by build.py, which supplies the wheel and the tools. */
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, parse } from "node:path";
+import { parseArgs } from "node:util";
+import { bundlePage, script } from "./bundle.js";
+import { digest, text, writeFolder } from "./files.js";
+import { indexPage } from "./page.js";
+import { buildRuntime } from "./runtime.js";
+import { catalogues, examples } from "./virtual.js";
+
+const path = { type: "string" };
+const { out, python, wheel, micropip } = parseArgs({
+  options: { out: path, python: path, wheel: path, micropip: path },
+}).values;
+const claudeOrigin = new URL(process.env.WHOLETURN_CLAUDE_ORIGIN || "https://api.anthropic.com").origin;
+
+const present = existsSync(out) ? readdirSync(out) : [];
+if (present.length && !present.includes("embed.js")) {
+  console.error(`${out} holds something other than an earlier build, so it was left as it is.`);
+  process.exit(1);
+}
+
+const site = new Map();
+
+/** Adds a file under a name that changes with its content. */
+function asset(file, content) {
+  const { name, ext } = parse(file);
+  const hashed = `assets/${name}-${digest(content)}${ext}`;
+  site.set(hashed, content);
+  return hashed;
+}
+
+const runtime = await buildRuntime(wheel, micropip);
+runtime.set("worker.js", await script("src/python/worker.ts"));
+const downloads = [...runtime].map(([name, content]) => [
+  name,
+  { path: asset(name, content), size: Buffer.byteLength(content) },
+]);
+
+const page = await bundlePage(
+  {
+    ...catalogues(),
+    ...examples(python),
+    runtime: `export const downloads = ${JSON.stringify(Object.fromEntries(downloads))};
+      export const wheelName = ${JSON.stringify(basename(wheel))};`,
+  },
+  { CLAUDE_ORIGIN: JSON.stringify(claudeOrigin) },
+);
+for (const [name, content] of page.files) site.set(name, content);
+site.set("index.html", await indexPage(page, asset("icon.svg", text("icon.svg")), claudeOrigin));
+site.set("embed.js", await script("src/host/embed.ts"));
+
+rmSync(out, { recursive: true, force: true });
+writeFolder(out, site);
+console.log(`Built ${out}`);

@@ -1,0 +1,81 @@
+/** Bundles TypeScript with esbuild: the page as modules, workers and frames as classic scripts. */
+import { basename } from "node:path";
+import * as esbuild from "esbuild";
+import { web } from "./files.js";
+
+const common = {
+  absWorkingDir: web(),
+  bundle: true,
+  minify: true,
+  write: false,
+  metafile: true,
+  charset: "utf8",
+  target: "es2022",
+  legalComments: "none", // They are gathered in licenses.txt.
+};
+
+/** Every source file that went into a bundle, so that its licence can be shipped. */
+export const sources = new Set();
+
+async function build(options) {
+  const result = await esbuild.build({ ...common, ...options });
+  for (const path of Object.keys(result.metafile.inputs)) sources.add(path);
+  return result;
+}
+
+/** The text of one self-contained classic script. */
+export async function script(entry, define = {}) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    format: "iife",
+    loader: { ".py": "text" },
+    plugins: [scripts],
+    // Pyodide names these for Node alone, and a classic script has no import.meta.
+    external: ["node:*", "ws"],
+    define: { "import.meta.url": '"file:///"', ...define },
+    logOverride: { "direct-eval": "silent" },
+  });
+  return outputFiles[0].text;
+}
+
+/** `import source from "./x.ts?script"` gives the text of x.ts as a classic script. */
+const scripts = {
+  name: "scripts",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path, suffix }) =>
+      suffix === "?script" ? { contents: await script(path), loader: "text" } : undefined,
+    );
+  },
+};
+
+/** `modules` maps each name after "virtual:" to its JavaScript. */
+const virtual = (modules) => ({
+  name: "virtual",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^virtual:/ }, ({ path }) => ({ path: path.slice(8), namespace: "virtual" }));
+    bundler.onLoad({ filter: /./, namespace: "virtual" }, ({ path }) => ({ contents: modules[path] }));
+  },
+});
+
+/** The page's files, with the names of its entry, its style sheet and the chunks that the entry needs. */
+export async function bundlePage(modules, define) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: ["src/main.tsx"],
+    format: "esm",
+    splitting: true,
+    outdir: "assets",
+    entryNames: "[name]-[hash]",
+    loader: { ".woff2": "file", ".woff": "file", ".svg": "file", ".py": "text" },
+    plugins: [virtual(modules), scripts],
+    define,
+  });
+  const [entry, { cssBundle, imports }] = Object.entries(metafile.outputs).find(
+    ([, output]) => output.entryPoint === "src/main.tsx",
+  );
+  const files = outputFiles
+    .map(({ path, contents }) => [`assets/${basename(path)}`, contents])
+    // The entry's style sheet already holds the styles of every lazy chunk.
+    .filter(([name]) => !name.endsWith(".css") || name === cssBundle);
+  const chunks = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path);
+  return { files, entry, styles: cssBundle, chunks };
+}

@@ -1,0 +1,123 @@
+"""Run inside Pyodide at build time, since compiling source is most of what a stock start-up does.
+
+Bytecode belongs to one version of Python, so only Pyodide itself can make it.
+"""
+
+import ast
+import codecs
+import contextlib
+import importlib
+import importlib.util
+import io
+import marshal
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+# The playground never imports these. The exercises run with the whole library.
+NOT_IN_PLAYGROUND = ("wholeturn/_cli", "wholeturn/__main__", "wholeturn/claude.py", "wholeturn/_exercises")
+# The interpreter's C code imports these, so no import statement shows them.
+IMPORTED_FROM_C = {"_pylong", "_strptime"}
+SELF_TESTS = {"main", "_main", "test", "_test"}
+
+
+def compile_library(*archives: str) -> bytes:
+    """One zip of all the modules in `archives`, as bytecode without docstrings."""
+    compiled = {
+        name + "c": bytecode(source, name, optimize=2)
+        for archive in archives
+        for name, source in modules_in(archive).items()
+    }
+    return stored(compiled)
+
+
+def compile_package(wheel: str) -> bytes:
+    """The __pycache__ folders that pip would write on installing the wheel, and micropip does not."""
+    compiled = {
+        importlib.util.cache_from_source(name): bytecode(source, name, optimize=0)
+        for name, source in modules_in(wheel).items()
+    }
+    return deflated(compiled)
+
+
+def split_library(compiled: str, sources: str, wheel: str) -> tuple[bytes, bytes]:
+    """The part of the library that starting and the playground can reach, and the rest.
+
+    Call it once the wheel is installed: what that took is read from sys.modules.
+    """
+    ours = {name: text for name, text in modules_in(wheel).items() if not name.startswith(NOT_IN_PLAYGROUND)}
+    trees = [ast.parse(source) for source in ours.values()]
+    direct = {name for tree in trees for name in imports(tree)}
+    # The library puts off some imports of its own until a function is called.
+    library = {module_name(name): source for name, source in modules_in(sources).items()}
+    put_off = {name for module in direct & library.keys() for name in imports(ast.parse(library[module]))}
+    for name in sorted((direct | put_off | IMPORTED_FROM_C) & library.keys()):
+        importlib.import_module(name)
+    for tree in trees:
+        load_codecs(tree)
+
+    with zipfile.ZipFile(compiled) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    needed = {name: code for name, code in files.items() if module_name(name) in sys.modules}
+    return deflated(needed), deflated({name: code for name, code in files.items() if name not in needed})
+
+
+def imports(node: ast.AST) -> Iterator[str]:
+    """Every absolute name that `node` may import, inside functions too."""
+    match node:
+        case ast.Import(names):
+            yield from (alias.name for alias in names)
+        case ast.ImportFrom(str(module), names, 0):
+            yield module
+            yield from (f"{module}.{alias.name}" for alias in names)
+        case ast.FunctionDef(name) if name in SELF_TESTS:
+            pass
+        case ast.If(ast.Compare(ast.Name("__name__"))):
+            pass
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from imports(child)
+
+
+def load_codecs(tree: ast.AST) -> None:
+    """A codec is a module that is imported by a string, such as "utf-8-sig"."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 20:
+            with contextlib.suppress(LookupError, ValueError):
+                codecs.lookup(node.value)
+
+
+def modules_in(path: str) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in sorted(archive.namelist()) if name.endswith(".py")}
+
+
+def module_name(path: str) -> str:
+    return ".".join(Path(path).with_suffix("").parts).removesuffix(".__init__")
+
+
+def bytecode(source: bytes, name: str, *, optimize: int) -> bytes:
+    """A .pyc that holds its source's hash and not a time (PEP 552), so builds are reproducible."""
+    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+    unchecked_hash = (1).to_bytes(4, "little")
+    return (
+        importlib.util.MAGIC_NUMBER
+        + unchecked_hash
+        + importlib.util.source_hash(source)
+        + marshal.dumps(code)
+    )
+
+
+def stored(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return buffer.getvalue()
+
+
+def deflated(files: dict[str, bytes]) -> bytes:
+    """Compressed as a whole: smaller than file by file, and the browser inflates it faster than Python."""
+    return zlib.compress(stored(files), level=9)
