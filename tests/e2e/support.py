@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -32,3 +33,16 @@ def axe_violations(page):
     page.evaluate((ROOT / "web/node_modules/axe-core/axe.min.js").read_text("utf-8") + ";0")
     found = page.evaluate("axe.run({iframes: false, preload: false}).then((result) => result.violations)")
     return [f"{rule['id']}: {node['html']}" for rule in found for node in rule["nodes"]]
+
+
+def wait_until_stored(page):
+    """Until the service worker holds the whole site and answers for this page."""
+    wait_until(page, "navigator.serviceWorker.controller !== null")
+
+
+def wait_until(page, expression):
+    """Playwright's own wait_for_function needs eval, which the page's policy forbids, and cannot await."""
+    deadline = time.monotonic() + PYTHON_MS / 1000
+    while not page.evaluate(f"async () => Boolean({expression})"):
+        assert time.monotonic() < deadline, f"Never true: {expression}"
+        page.wait_for_timeout(50)

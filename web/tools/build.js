@@ -3,9 +3,12 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { bundlePage, script } from "./bundle.js";
-import { digest, text, writeFolder } from "./files.js";
+import { digest, text, writeFolder, zip } from "./files.js";
+import { licenses } from "./licenses.js";
+import { offlineWorker } from "./offline.js";
 import { indexPage } from "./page.js";
 import { buildRuntime } from "./runtime.js";
+import { scormPackage } from "./scorm.js";
 import { catalogues, examples } from "./virtual.js";
 
 const path = { type: "string" };
@@ -49,7 +52,13 @@ const page = await bundlePage(
 for (const [name, content] of page.files) site.set(name, content);
 site.set("index.html", await indexPage(page, asset("icon.svg", text("icon.svg")), claudeOrigin));
 site.set("embed.js", await script("src/host/embed.ts"));
+site.set("sw.js", await offlineWorker(site, page.entry));
+site.set("licenses.txt", licenses(micropip));
+const archives = [
+  ["wholeturn-site.zip", zip(site)],
+  ["wholeturn-scorm.zip", zip(await scormPackage(site))],
+];
 
 rmSync(out, { recursive: true, force: true });
-writeFolder(out, site);
+writeFolder(out, [...site, ...archives]);
 console.log(`Built ${out}`);

@@ -38,3 +38,6 @@ export function zip(files) {
 
 /** Fills each {{name}} in a template. */
 export const fill = (template, values) => template.replace(/\{\{(\w+)\}\}/g, (_, name) => values[name]);
+
+/** A hash as a Content-Security-Policy or fetch() takes it. */
+export const integrity = (content) => `sha256-${createHash("sha256").update(content).digest("base64")}`;

@@ -1,10 +1,11 @@
 /** Writes index.html, with its Content-Security-Policy. */
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { script } from "./bundle.js";
-import { fill, text, web } from "./files.js";
+import { fill, integrity, text, web } from "./files.js";
 
 const FRAME = web("src/exercises/confined.frame.ts");
+
+export const title = JSON.parse(text("locales/en.json"))["page.title"];
 
 export async function indexPage({ entry, styles, chunks }, icon, claudeOrigin) {
   const links = [
@@ -13,17 +14,15 @@ export async function indexPage({ entry, styles, chunks }, icon, claudeOrigin) {
     ...chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),
     `<script type="module" src="${entry}"></script>`,
   ];
-  const title = JSON.parse(text("locales/en.json"))["page.title"];
   return fill(text("index.html"), { policy: await policy(claudeOrigin), title, links: links.join("\n    ") });
 }
 
 async function policy(claudeOrigin) {
   // A srcdoc frame inherits this policy, so the one script of the exercises' frame is allowed by its hash.
   const frame = existsSync(FRAME) ? await script(FRAME) : "";
-  const frameHash = createHash("sha256").update(frame).digest("base64");
   return [
     "default-src 'none'",
-    `script-src 'self' 'wasm-unsafe-eval' 'sha256-${frameHash}'`,
+    `script-src 'self' 'wasm-unsafe-eval' '${integrity(frame)}'`,
     "worker-src 'self' blob:",
     `connect-src 'self' ${claudeOrigin}`,
     // No <style> element is allowed. CodeMirror needs none when it is mounted in a shadow root.

@@ -8,12 +8,14 @@ const CACHE = web("../.cache/runtime");
 const precompile = text("tools/precompile.py");
 const install = text("src/python/install.py");
 const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
-// With a fixed seed, sets are compiled in the same order every time.
-const env = { PYTHONHASHSEED: "0" };
+const env = {
+  PYTHONHASHSEED: "0", // So that the same source gives the same bytes.
+  PYTHONNODEBUGRANGES: "1", // Line numbers stay. Columns, which only place a traceback's carets, are bulky.
+};
 
 export async function buildRuntime(wheelPath, micropipFolder) {
   const wheel = readFileSync(wheelPath);
-  const key = digest(version, precompile, text("tools/micropip.txt"));
+  const key = digest(version, JSON.stringify(env), precompile, text("tools/micropip.txt"));
   const compiled = await cached(`library-${key}`, () => compileLibrary(micropipFolder));
   const split = await cached(`package-${digest(key, install, wheel)}`, () =>
     compilePackage(basename(wheelPath), wheel, join(compiled, "library.zip")),

@@ -1,14 +1,14 @@
-/** Makes the page work offline from the next visit on. */
 import { effect } from "@preact/signals";
 import { status } from "../python/client";
 
 /** Lets start-up and the first answers have the network and the processor to themselves. */
 const QUIET_MS = 2000;
 
+/** Once Python has started, stores the site for use offline. A framed page stores nothing. */
 export function keepOffline(): void {
-  let timer: number | undefined;
+  if (parent !== window) return;
   effect(() => {
-    if (status.value.phase === "ready") timer ??= setTimeout(register, QUIET_MS);
+    if (status.value.phase === "ready") setTimeout(register, QUIET_MS);
   });
 }
 
@@ -16,6 +16,6 @@ async function register(): Promise<void> {
   try {
     await navigator.serviceWorker.register("sw.js");
   } catch {
-    // Plain HTTP, a sandbox or blocked storage: the page works as before, while it is online.
+    // Plain HTTP or blocked storage: the page still works while it is online.
   }
 }

@@ -1,3 +1,4 @@
+import { outdated } from "../host/deployment";
 import { t } from "../i18n";
 import { start, status } from "./client";
 import "./status.css";
@@ -5,6 +6,16 @@ import "./status.css";
 /** Nothing while all is well; otherwise how far Python has loaded, or why it has not. */
 export function PythonStatus() {
   const now = status.value;
+  if (outdated.value) {
+    return (
+      <div class="notice line" role="alert">
+        <span>{t("python.outdated")}</span>
+        <button type="button" onClick={() => location.reload()}>
+          {t("python.reload")}
+        </button>
+      </div>
+    );
+  }
   if (now.phase === "loading") {
     const arrived = now.downloaded >= 1;
     const label = arrived

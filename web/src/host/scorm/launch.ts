@@ -1,0 +1,72 @@
+/** The SCORM 1.2 launcher: frames the site and passes its exercise results on to the LMS. */
+import { exerciseIds } from "../../exercises/ids";
+import type { Message } from "../messages";
+
+interface Lms {
+  LMSInitialize(nothing: ""): string;
+  LMSGetValue(name: string): string;
+  LMSSetValue(name: string, value: string): string;
+  LMSCommit(nothing: ""): string;
+  LMSFinish(nothing: ""): string;
+}
+
+/** Each exercise's best result, so that a later experiment never costs the learner a grade. */
+type Progress = Record<string, { passed: boolean; score: number }>;
+
+/** SCORM puts the API on an ancestor of this window, or of the one that opened it. */
+function findLms(view: (Window & { API?: Lms }) | null): Lms | undefined {
+  if (!view) return undefined;
+  try {
+    if (view.API) return view.API;
+  } catch {
+    // A window of another origin, which may itself be framed by the LMS.
+  }
+  return findLms(view.parent === view ? view.opener : view.parent);
+}
+
+function restore(lms: Lms): Progress {
+  try {
+    return { ...JSON.parse(lms.LMSGetValue("cmi.suspend_data")) };
+  } catch {
+    return {}; // The first attempt has none.
+  }
+}
+
+function save(lms: Lms, progress: Progress): void {
+  const scores = exerciseIds.flatMap((id) => progress[id]?.score ?? []);
+  if (scores.length) {
+    const mean = scores.reduce((sum, score) => sum + score) / exerciseIds.length;
+    lms.LMSSetValue("cmi.core.score.min", "0");
+    lms.LMSSetValue("cmi.core.score.max", "100");
+    lms.LMSSetValue("cmi.core.score.raw", String(Math.round(mean * 100)));
+  }
+  lms.LMSSetValue("cmi.core.lesson_status", unfinished(progress) ? "incomplete" : "completed");
+  lms.LMSSetValue("cmi.suspend_data", JSON.stringify(progress));
+  // Without this the LMS may start the next session afresh.
+  lms.LMSSetValue("cmi.core.exit", "suspend");
+  lms.LMSSetValue("cmi.core.session_time", new Date(performance.now()).toISOString().slice(11, 19));
+  lms.LMSCommit("");
+}
+
+const unfinished = (progress: Progress) => exerciseIds.find((id) => !progress[id]?.passed);
+
+function track(lms: Lms, frame: HTMLIFrameElement): Progress {
+  lms.LMSInitialize("");
+  const progress = restore(lms);
+  save(lms, progress);
+  addEventListener("message", ({ source, data }: MessageEvent<Message | null>) => {
+    if (source !== frame.contentWindow || data?.source !== "wholeturn" || data.type !== "result") return;
+    const best = progress[data.exercise] ?? data;
+    progress[data.exercise] = { passed: best.passed || data.passed, score: Math.max(best.score, data.score) };
+    save(lms, progress);
+  });
+  addEventListener("pagehide", () => {
+    save(lms, progress);
+    lms.LMSFinish("");
+  });
+  return progress;
+}
+
+const frame = document.querySelector("iframe") as HTMLIFrameElement;
+const lms = findLms(window);
+frame.src = `index.html#exercise=${unfinished(lms ? track(lms, frame) : {}) ?? exerciseIds[0]}`;
