@@ -1,0 +1,89 @@
+import { t } from "../i18n";
+import type { Answer, Figure } from "./report";
+
+/** A failing history, turn by turn, with the learner's answer beside a right one. */
+export function Comparison({
+  figure,
+  marked,
+  caption,
+}: {
+  figure: Figure;
+  marked: number[];
+  caption: string;
+}) {
+  const { call, messages, edges, yours, right } = figure;
+  const starts = [0, ...edges.slice(0, -1)];
+  return (
+    <figure class="comparison stack" data-testid="exercise-figure">
+      <figcaption class="hint">{caption}</figcaption>
+      <dl>
+        <dt>{t("comparison.call")}</dt>
+        <dd>
+          <code>{call}</code>
+        </dd>
+        <dt>{t("comparison.yours")}</dt>
+        <dd>{yours ? <code>{yours.text}</code> : t("comparison.nothing")}</dd>
+        <dt>{t("comparison.right")}</dt>
+        <dd>
+          <code>{right.text}</code>
+        </dd>
+      </dl>
+      <table>
+        <thead>
+          <tr>
+            <th colSpan={2}>{t("comparison.message")}</th>
+            <th class="tokens">{t("comparison.tokens")}</th>
+            <th>{t("comparison.yours")}</th>
+            <th>{t("comparison.right")}</th>
+          </tr>
+        </thead>
+        {starts.map((start, turn) => (
+          <tbody key={start} class={turn ? "turn" : undefined}>
+            {messages.slice(start, edges[turn]).map(([role, tokens, kind], offset) => {
+              const index = start + offset;
+              return (
+                <tr key={index}>
+                  <th scope="row">
+                    <code>{index}</code>
+                  </th>
+                  <td>
+                    <code class="role">{role}</code> <code>{kind}</code>
+                  </td>
+                  <td class="tokens">
+                    <code>{tokens}</code>
+                  </td>
+                  <Fate answer={yours} index={index} marked={marked.includes(index)} />
+                  <Fate answer={right} index={index} />
+                </tr>
+              );
+            })}
+          </tbody>
+        ))}
+        <tfoot>
+          <tr>
+            <th colSpan={2} scope="row">
+              {t("comparison.total")}
+            </th>
+            <td class="tokens">
+              <code>{messages.reduce((sum, [, tokens]) => sum + tokens, 0)}</code>
+            </td>
+            <td>{yours?.kept ? <code>{yours.tokens}</code> : "–"}</td>
+            <td>{right.kept ? <code>{right.tokens}</code> : "–"}</td>
+          </tr>
+        </tfoot>
+      </table>
+    </figure>
+  );
+}
+
+function Fate({ answer, index, marked }: { answer: Answer | null; index: number; marked?: boolean }) {
+  if (!answer?.kept) return <td>–</td>;
+  const kept = answer.kept.includes(index);
+  return (
+    <td>
+      <span class={`fate ${kept ? "kept" : "dropped"} ${marked ? "faulty" : ""}`}>
+        {kept ? t("comparison.kept") : t("comparison.dropped")}
+      </span>
+    </td>
+  );
+}
