@@ -1,0 +1,21 @@
+"""Finding what an API is known to refuse."""
+
+from typing import Any
+
+from ._findings import Fault, Finding
+from ._history import History, view
+
+
+def check(history: Any, *, format: str | None = None, model: str | None = None) -> list[Finding]:
+    """Return the known problems of a history, in the order of its messages.
+
+    Rules that are unsure, or that depend on a model that is not known, give warnings. An empty list
+    means no known problems, not that the API will accept the request.
+    """
+    return [fault.finding() for fault in faults(view(history, format, model))]
+
+
+def faults(history: History) -> list[Fault]:
+    return sorted(
+        history.format.faults(history), key=lambda fault: -1 if fault.index is None else fault.index
+    )

@@ -1,0 +1,1 @@
+"""One module for each provider: how it writes a history, and what makes it refuse one."""

@@ -1,0 +1,129 @@
+"""What a format provides. The defaults suit APIs whose messages hold a list of blocks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from .._data import Json, as_dict, as_list
+from .._edits import MARK, Edit, drop, insert, replace
+from .._errors import Phrasebook, UnreadableHistory
+from .._findings import Fault
+from .._history import History, Part
+from .._turns import turn_starts
+
+MISSING_RESULT = f"{MARK} No result was recorded for this call."
+NO_REPLY = f"{MARK} No reply was recorded."
+CONTINUE = f"{MARK} Continue."
+
+SHAPES = Phrasebook(
+    "shape",
+    {
+        "not-a-history": "A history is a list of messages, or a request body that holds one.",
+        "text": "This is text, not a history. `wholeturn.load` reads text.",
+        "too-many": "This history has more than {limit} messages, which is the limit.",
+        "not-a-message": "Message {index} is not an object with a role.",
+        "not-a-lesson-message": "Message {index} is not a role, a count of tokens and a kind.",
+        "foreign": "Message {index} is in the format of {name}, which is not supported. "
+        "Use the request that it sends to the provider.",
+        "mixed": "Message {index} is in the `{second}` format, but what precedes it is in `{first}`. "
+        "Choose a format to read it as.",
+    },
+)
+
+
+class Format(ABC):
+    name: ClassVar[str]
+    role_names: ClassVar[Mapping[str, str]] = {"user": "user", "assistant": "assistant", "system": "system"}
+    content_key: ClassVar[str] = "content"
+    has_text: ClassVar[bool] = True  # False where messages carry their sizes instead.
+    merges_replies: ClassVar[bool] = True  # Adjacent assistant messages are one reply.
+    pairs_by_name: ClassVar[bool] = False  # Calls may have no ids.
+    strict_system: ClassVar[bool] = False  # No user message may follow a system message.
+
+    # Reading
+
+    def as_dicts(self, originals: Sequence[Any]) -> list[Json]:
+        return [message if type(message) is dict else as_dict(message) for message in originals]
+
+    def role(self, message: Json) -> str | None:
+        """The neutral role, or None if this is no message. The rules report roles that are unknown."""
+        role = message.get("role")
+        return self.role_names.get(role, "user") if isinstance(role, str) else None
+
+    def roles(self, messages: list[Json]) -> list[str]:
+        roles: list[Any] = list(map(self.role, messages))
+        if None in roles:
+            raise UnreadableHistory(SHAPES("not-a-message", index=roles.index(None)))
+        return roles
+
+    @abstractmethod
+    def parts(self, message: Json, index: int) -> list[Part]: ...
+
+    def preamble(self, body: Json) -> tuple[str, list[Json]]:
+        """The system prompt and the tool definitions that the body holds outside its messages."""
+        return "", []
+
+    # What belongs together
+
+    def turn_starts(self, history: History) -> list[int]:
+        return turn_starts(history)
+
+    def ties(self, history: History) -> Iterable[tuple[int, int]]:
+        """Spans of messages, first and last, that no cut may run through."""
+        return [(min(call.at, result.at), max(call.at, result.at)) for call, result in history.pairing.pairs]
+
+    def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
+        """Messages whose turns a rule holds in place, given the old messages that may be kept."""
+        return {}
+
+    def ignored(self, history: History) -> int:
+        """How many messages at the start the server does not read."""
+        return 0
+
+    def answer_span(self, history: History, call: int) -> range:
+        """Where the results of the calls in a message belong."""
+        start = history.run_ends[call] if self.merges_replies else call + 1
+        answered = start < len(history) and history.roles[start] == "user"
+        return range(start, history.run_ends[start] if answered else start)
+
+    def binds_thinking(self, history: History) -> bool | None:
+        """Whether a change spoils the thinking that follows it. None: it depends on an unknown model."""
+        return False
+
+    @abstractmethod
+    def faults(self, history: History) -> Iterator[Fault]: ...
+
+    # Writing
+
+    def text_block(self, text: str) -> Json:
+        return {"type": "text", "text": text}
+
+    def message(self, role: str, text: str) -> Any:
+        return {"role": role, self.content_key: [self.text_block(text)]}
+
+    def stand_in(self, call: Part) -> Any:
+        """A result that says that the real one is missing, or None if the call can have none."""
+        return None
+
+    def place_results(self, history: History, span: range, results: list[Any]) -> list[Edit]:
+        """Put results behind those that already open `span`."""
+        content = history.messages[span.start].get(self.content_key) if span else None
+        if not isinstance(content, (list, tuple)):
+            return [insert((span.start,), {"role": "user", self.content_key: results})]
+        parts = history.parts[span.start]
+        position = next((part.path[2] for part in parts if part.kind != "result"), len(content))
+        return [insert((span.start, self.content_key, position), result) for result in results]
+
+    def rename(self, part: Part, call_id: str) -> Edit:
+        """Give a call or a result another id."""
+        raise NotImplementedError
+
+    def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
+        """Replace what a tool returned, unless the provider needs it as it is."""
+        return None
+
+    def strip_thinking(self, history: History, index: int) -> list[Edit]:
+        paths = [part.path for part in history.parts[index] if part.kind == "thinking"]
+        if paths and len(paths) == len(as_list(history.messages[index].get(self.content_key))):
+            return [replace((index, self.content_key), [self.text_block(NO_REPLY)], "thinking")]
+        return [drop(path, "thinking") for path in paths]

@@ -1,0 +1,162 @@
+"""Gemini generateContent, as typed in https://github.com/googleapis/python-genai
+
+REST bodies use camelCase. Python dumps use snake_case and fill unused keys with null.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from .._data import Json, Path, as_dict, as_list, as_text, to_json
+from .._edits import Edit, drop, insert, replace
+from .._findings import Fault
+from .._history import History, Part
+from .._turns import latest_typed
+from . import rules
+from .base import MISSING_RESULT, Format
+
+# https://ai.google.dev/gemini-api/docs/thought-signatures
+_PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator"
+_CALL = ("functionCall", "function_call")
+_RESPONSE = ("functionResponse", "function_response")
+_SIGNATURE = ("thoughtSignature", "thought_signature")
+_MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
+_SYSTEM = ("systemInstruction", "system_instruction")
+
+
+class Gemini(Format):
+    name = "gemini"
+    role_names: ClassVar[Mapping[str, str]] = {
+        "model": "assistant",
+        "assistant": "assistant",
+        "system": "system",
+        "user": "user",
+    }
+    content_key = "parts"
+    pairs_by_name = True
+
+    def as_dicts(self, originals: Sequence[Any]) -> list[Json]:
+        # The SDK takes a bare string for a user's content.
+        return [{"parts": [item]} if isinstance(item, str) else as_dict(item) for item in originals]
+
+    def role(self, message: Json) -> str | None:
+        if message.get("role") is None and "parts" in message:
+            return "user"
+        return super().role(message)
+
+    def parts(self, message: Json, index: int) -> list[Part]:
+        return [_part(part, (index, "parts", i)) for i, part in enumerate(as_list(message.get("parts")))]
+
+    def preamble(self, body: Json) -> tuple[str, list[Json]]:
+        settings = {**as_dict(body.get("config")), **body}
+        system = settings.get(_key(settings, _SYSTEM))
+        pieces = as_list(system) or as_list(as_dict(system).get("parts")) or [system or ""]
+        tools = []
+        for tool in map(as_dict, as_list(settings.get("tools")) or [settings.get("tools")]):
+            declared = tool.get(_key(tool, ("functionDeclarations", "function_declarations")))
+            tools += [as_dict(function) for function in as_list(declared)] or ([tool] if tool else [])
+        return "\n".join(_part(piece, ()).text for piece in pieces), tools
+
+    def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
+        # Without the message that opens the current turn, old unsigned calls would become part of it.
+        opener = latest_typed(history)
+        if opener is None or _since(history.model, 3.0) is False:
+            return {}
+        older = history.parts_in(index for index in kept_old if index < opener)
+        unsigned = any(part.kind == "call" and not _key(part.raw, _SIGNATURE) for part in older)
+        return {opener: "rule"} if unsigned else {}
+
+    def faults(self, history: History) -> Iterator[Fault]:
+        yield from rules.has_messages(history)
+        yield from rules.known_roles(history, ("user", "model", "function", "tool", ""))
+        yield from rules.content_shapes(history, strings=False)
+        yield from rules.pair_faults(history)
+        yield from rules.call_ids(history, lambda call_id: True)
+        yield from rules.ends_on_user(history, _since(history.model, 3.2))
+        if history and any(part.kind == "call" for part in history.parts_in(range(history.run_ends[0]))):
+            yield from rules.starts_with_user(history, True)
+        picky = _since(history.model, 3.7) is not False  # Seen on Vertex alone, so only a warning.
+        for index, parts in enumerate(history.parts):
+            if not history.messages[index].get("parts"):
+                yield Fault("empty-message", index, [drop((index,))])
+            elif picky and any(
+                p.kind == "text" and not p.text and not _key(p.raw, _SIGNATURE) for p in parts
+            ):
+                yield Fault("blank-text", index).doubted()
+        for call, result in history.pairing.pairs:
+            if result.at in self.answer_span(history, call.at)[1:]:
+                yield Fault("split-results", result.at, detail=rules.label(result)).doubted()
+        yield from _signature_faults(history)
+        yield from _text_after_response(history)
+
+    def text_block(self, text: str) -> Json:
+        return {"text": text}
+
+    def stand_in(self, call: Part) -> Json:
+        response = {**({"id": call.id} if call.id else {}), "name": call.name}
+        return {
+            _RESPONSE[_CALL.index(_key(call.raw, _CALL))]: {**response, "response": {"error": MISSING_RESULT}}
+        }
+
+    def rename(self, part: Part, call_id: str) -> Edit:
+        return replace((*part.path, _key(part.raw, _CALL + _RESPONSE), "id"), call_id)
+
+    def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
+        if _key(result.raw, _SIGNATURE):
+            return None
+        key = _key(result.raw, _RESPONSE)
+        rest = {name: value for name, value in as_dict(result.raw[key]).items() if name != "parts"}
+        return replace((*result.path, key), {**rest, "response": {"output": text}}, reason)
+
+    def strip_thinking(self, history: History, index: int) -> list[Edit]:
+        return []  # Signatures are required, not bound to what precedes them.
+
+
+def _key(data: Json, spellings: tuple[str, ...]) -> str:
+    """The spelling under which `data` has a value, or an empty string."""
+    for key in spellings:
+        if data.get(key):
+            return key
+    return ""
+
+
+def _since(model: str, version: float) -> bool | None:
+    match = re.search(r"gemini-(\d{1,2}(?:\.\d)?)", model.lower())
+    return float(match[1]) >= version if match else None
+
+
+def _part(value: Any, path: Path) -> Part:
+    part = {"text": value} if isinstance(value, str) else as_dict(value)
+    if key := _key(part, _CALL + _RESPONSE):
+        inner = as_dict(part[key])
+        kind, payload = ("call", "args") if key in _CALL else ("result", "response")
+        text = to_json(inner.get(payload) or {})
+        return Part(kind, path, part, text, as_text(inner.get("id")), as_text(inner.get("name")))
+    if part.get("thought"):
+        return Part("thinking", path, part, as_text(part.get("text")))
+    if part.get("text") is not None:
+        return Part("text", path, part, as_text(part["text"]))
+    if key := _key(part, _MEDIA):
+        return Part("media", path, part, name=key)
+    rest = {key: value for key, value in part.items() if value and key not in _SIGNATURE}
+    return Part("other", path, part, to_json(rest), name=str(next(iter(rest), "")))
+
+
+def _signature_faults(history: History) -> Iterator[Fault]:
+    opener = latest_typed(history) or 0
+    for run in history.runs("assistant"):
+        call = next((part for part in history.parts_in(run) if part.kind == "call"), None)
+        if call and call.at >= opener and not _key(call.raw, _SIGNATURE):
+            key = _SIGNATURE[_CALL.index(_key(call.raw, _CALL))]
+            fix = replace((*call.path, key), _PLACEHOLDER_SIGNATURE)
+            yield from Fault("unsigned-call", call.at, [fix], call.name).where(_since(history.model, 3.0))
+
+
+def _text_after_response(history: History) -> Iterator[Fault]:
+    """Refused from 3.6 on, in the words used for a final model turn. In a content of its own it passes."""
+    parts = history.parts[-1] if history else []
+    first = next((position for position, part in enumerate(parts) if part.kind == "result"), len(parts))
+    if behind := [part for part in parts[first:] if part.kind in ("text", "media")]:
+        content = {"role": "user", "parts": [rules.original(history, part) for part in behind]}
+        fix = [*(drop(part.path) for part in behind), insert((len(history),), content)]
+        yield from Fault("text-after-result", len(history) - 1, fix).where(_since(history.model, 3.6))

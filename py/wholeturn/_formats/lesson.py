@@ -1,0 +1,92 @@
+"""The lesson's format, in which a message is (role, tokens, kind)."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .. import lesson
+from .._data import Json, as_dict
+from .._edits import Edit, insert, replace
+from .._errors import UnreadableHistory
+from .._findings import Fault
+from .._history import History, Part
+from . import rules
+from .base import SHAPES, Format
+
+FIELDS = ("role", "tokens", "kind")
+_SENDERS = {"task": "user", "tool_use": "assistant", "tool_result": "user", "text": None}
+_PARTS = {"tool_use": "call", "tool_result": "result"}
+_STAND_IN_TOKENS = 10
+
+
+class Lesson(Format):
+    name = "lesson"
+    has_text = False
+    merges_replies = False
+    pairs_by_name = True
+
+    def as_dicts(self, originals: Sequence[Any]) -> list[Json]:
+        messages = [
+            dict(zip(FIELDS, item, strict=True))
+            if isinstance(item, (tuple, list)) and len(item) == 3
+            else as_dict(item)
+            for item in originals
+        ]
+        kinds = tuple(_SENDERS)
+        for index, message in enumerate(messages):
+            tokens = message.get("tokens")
+            known = message.get("role") in ("user", "assistant") and message.get("kind") in kinds
+            if not known or type(tokens) is not int or tokens < 0:
+                raise UnreadableHistory(SHAPES("not-a-lesson-message", index=index))
+        return messages
+
+    def parts(self, message: Json, index: int) -> list[Part]:
+        return [Part(_PARTS.get(message["kind"], "text"), (index,), message, name="tool")]
+
+    def turn_starts(self, history: History) -> list[int]:
+        return lesson._turn_starts(triples(history))
+
+    def answer_span(self, history: History, call: int) -> range:
+        return super().answer_span(history, call)[:1]
+
+    def faults(self, history: History) -> Iterator[Fault]:
+        yield from rules.has_messages(history)
+        yield from (fault._replace(detail="") for fault in rules.pair_faults(history))
+        for index, (role, tokens, kind) in enumerate(triples(history)):
+            if index == 0 and kind != "task":
+                named = replace((0,), ("user", tokens, "task"))
+                added = insert((0,), ("user", _STAND_IN_TOKENS, "task"))
+                yield Fault("misplaced-task", 0, [named if (role, kind) == ("user", "text") else added])
+            elif index and kind == "task":
+                yield Fault("misplaced-task", index, [replace((index,), (role, tokens, "text"))])
+            elif kind != "tool_use" and _SENDERS[kind] not in (role, None):
+                yield Fault("wrong-kind", index, [replace((index,), ("user", tokens, kind))])
+            elif index and role == history.roles[index - 1] and kind != "tool_result":
+                yield Fault("repeated-role", index).doubted()
+        if history and history.messages[-1]["kind"] != "tool_use":
+            yield from rules.ends_on_user(history, True)
+
+    def message(self, role: str, text: str) -> Any:
+        return (role, _STAND_IN_TOKENS, "text")
+
+    def stand_in(self, call: Part) -> Any:
+        return ("user", _STAND_IN_TOKENS, "tool_result")
+
+    def place_results(self, history: History, span: range, results: list[Any]) -> list[Edit]:
+        return [insert((span.start,), result) for result in results]
+
+
+def triples(history: History) -> list[tuple[str, int, str]]:
+    return [(message["role"], message["tokens"], message["kind"]) for message in history.messages]
+
+
+def write(history: History) -> str:
+    return "".join(f"{role} {tokens} {kind}\n" for role, tokens, kind in triples(history))
+
+
+def report(kept: Sequence[int] | None, total: int, tokens: int) -> str:
+    """The lesson's two lines. They stay in English and ASCII in every language."""
+    if kept is None:
+        return "cannot fit"
+    staying = set(kept)
+    dropped = " ".join([str(index) for index in range(total) if index not in staying])
+    return f"dropped: {dropped or 'none'}\nkept: {' '.join(map(str, kept)) or 'none'} ({tokens:,} tokens)"

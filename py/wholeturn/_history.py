@@ -1,0 +1,133 @@
+"""A provider-neutral view that points into the caller's data and never replaces it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ._data import Json, Path, as_dict, as_text
+from ._edits import Edit, apply
+
+if TYPE_CHECKING:
+    from ._formats.base import Format
+    from ._pairs import Pairing
+
+
+class Part(NamedTuple):
+    """One block of a message, or the message itself where a format has no blocks.
+
+    `kind` is text, call, result, server_call, server_result, thinking, media, compaction or other.
+    `path` starts with the message's index.
+    """
+
+    kind: str
+    path: Path
+    raw: Json
+    text: str = ""
+    id: str = ""
+    name: str = ""
+
+    @property
+    def at(self) -> int:
+        """The index of the message that holds this part."""
+        return self.path[0]  # type: ignore[return-value]
+
+
+class History:
+    """`originals` are the caller's own objects, and `messages` the same as dicts.
+
+    `roles` are system, user, assistant or tool, whatever the format calls them.
+    """
+
+    def __init__(
+        self, source: Any, key: str | None, originals: Sequence[Any], format: Format, model: str | None
+    ) -> None:
+        self.source = source
+        self.key = key
+        self.body = as_dict(source) if key else {}
+        self.originals = originals
+        self.format = format
+        self.model = model or as_text(self.body.get("model") or self.body.get("modelId"))
+        self.messages = format.as_dicts(originals)
+        self.roles = format.roles(self.messages)
+
+    def __len__(self) -> int:
+        return len(self.originals)
+
+    @cached_property
+    def parts(self) -> list[list[Part]]:
+        read = self.format.parts
+        return [read(message, index) for index, message in enumerate(self.messages)]
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        from ._pairs import pair_up
+
+        return pair_up(self)
+
+    @cached_property
+    def run_ends(self) -> list[int]:
+        """For each message, where its run of messages with the same role ends."""
+        ends = list(range(1, len(self) + 1))
+        for index in range(len(self) - 2, -1, -1):
+            if self.roles[index] == self.roles[index + 1]:
+                ends[index] = ends[index + 1]
+        return ends
+
+    def runs(self, role: str) -> Iterable[range]:
+        start = 0
+        while start < len(self):
+            if self.roles[start] == role:
+                yield range(start, self.run_ends[start])
+            start = self.run_ends[start]
+
+    def parts_in(self, indices: Iterable[int]) -> list[Part]:
+        return [part for index in indices for part in self.parts[index]]
+
+    def find(self, *kinds: str) -> list[Part]:
+        return [part for parts in self.parts for part in parts if part.kind in kinds]
+
+    def rooted(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Return the edits with paths that start at the caller's input."""
+        if self.key is None:
+            return list(edits)
+        return [
+            Edit(edit.action, (self.key, *edit.path), edit.reason, edit.value)
+            if isinstance(edit.path[0], int)
+            else edit
+            for edit in edits
+        ]
+
+    def edited(self, edits: Iterable[Edit]) -> Any:
+        """Return new native data, in the shape of the input."""
+        rooted = self.rooted(edits)
+        if self.key and any(edit.path[0] == self.key for edit in rooted):
+            return apply({**self.body, self.key: self.originals}, rooted)  # The input may be one string.
+        return apply(self.source, rooted)
+
+    def edited_message(self, index: int, edits: Iterable[Edit]) -> Any:
+        """Return one message after edits to it alone, or None if they drop it."""
+        return apply({index: self.originals[index]}, edits).get(index)
+
+    def reopened(self, source: Any) -> History:
+        """A view of other data in the same format, for the same model."""
+        from ._formats.recognise import message_list
+
+        return History(source, *message_list(source), self.format, self.model)
+
+    def prefix(self, length: int) -> History:
+        """The history as it stood after `length` messages."""
+        messages = self.originals[:length]
+        earlier = self.reopened({**self.body, self.key: messages} if self.key else messages)
+        earlier.parts = self.parts[:length]
+        return earlier
+
+
+def view(source: Any, format: str | None = None, model: str | None = None) -> History:
+    """Recognise the format of a message list or request body, unless it is given, and open a view."""
+    from ._formats import recognise
+
+    key, originals = recognise.message_list(source)
+    chosen = recognise.choose(format, as_dict(source) if key else {}, key, originals, model)
+    return History(source, key, originals, chosen, model)

@@ -1,0 +1,72 @@
+"""Splitting a history into its head and its turns, and saying which turns must stay."""
+
+from bisect import bisect_right
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ._edits import MARK
+from ._history import History
+
+
+class Turns(NamedTuple):
+    """Turn `n` runs from `bounds[n]` up to `bounds[n + 1]`. All that precedes `bounds[0]` is the head."""
+
+    bounds: list[int]
+    held: dict[int, str]  # Turns that must stay, with the reason.
+
+    @property
+    def total(self) -> int:
+        return len(self.bounds) - 1
+
+    def span(self, turn: int) -> range:
+        return range(self.bounds[turn], self.bounds[turn + 1])
+
+    def of(self, index: int) -> int:
+        """The turn that holds a message, or -1 for the head."""
+        return bisect_right(self.bounds, index) - 1
+
+
+def turn_starts(history: History) -> list[int]:
+    roles = history.roles
+    starts = [i for i, role in enumerate(roles) if role == "assistant" and (i == 0 or roles[i - 1] != role)]
+    if len(starts) > 1 and all(role in ("assistant", "system") for role in roles[starts[-1] :]):
+        starts.pop()  # A final reply stays with the message it answers.
+
+    ties = sorted(history.format.ties(history), reverse=True)
+    untied, reach = [], -1
+    for start in starts:
+        while ties and ties[-1][0] < start:
+            reach = max(reach, ties.pop()[1])
+        if start > reach:
+            untied.append(start)
+    return untied
+
+
+def is_typed(history: History, index: int) -> bool:
+    """Whether a person put something in this message, as opposed to a tool or this package."""
+    return history.roles[index] == "user" and any(
+        part.kind == "media" or (part.kind == "text" and not part.text.startswith(MARK))
+        for part in history.format.parts(history.messages[index], index)
+    )
+
+
+def latest_typed(history: History) -> int | None:
+    return next((index for index in reversed(range(len(history))) if is_typed(history, index)), None)
+
+
+def split(history: History, starts: list[int], pins: Collection[int], *, recalls: bool) -> Turns:
+    """`recalls` says that any old turn may be kept, as retrieval does."""
+    turns = Turns([*starts, len(history)], {})
+    if not starts:
+        return turns
+    pinned = {turns.of(index) for index in pins} - {-1}
+    kept_old = range(len(history)) if recalls else [i for turn in pinned for i in turns.span(turn)]
+    for index, reason in history.format.anchors(history, kept_old).items():
+        turns.held[turns.of(index)] = reason
+    # Where the model greets first, the task comes in the first turn.
+    if set(history.roles[: starts[0]]) <= {"system"} and any(is_typed(history, i) for i in turns.span(0)):
+        turns.held[0] = "task"
+    turns.held.update(dict.fromkeys(pinned, "pinned"))
+    turns.held[turns.total - 1] = "newest"
+    turns.held.pop(-1, None)
+    return turns
