@@ -1,0 +1,88 @@
+"""What each message costs, from whichever source of counts is at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import ceil, inf
+from typing import Any
+
+from .._formats.sizes import whole
+from .._history import History, view
+from .._result import Counted
+from .._steps import Ask, Steps
+from .estimate import Estimator
+
+
+def count(history: Any, *, format: str | None = None, model: str | None = None) -> int:
+    """Return an offline estimate of a history's tokens, with its system prompt and tools."""
+    return Meter.offline(view(history, format, model)).total
+
+
+class Meter:
+    """`costs` has one count for each message. `fixed` is what the request costs without any."""
+
+    def __init__(
+        self, history: History, costs: list[int], fixed: int, counted: Counted, scale: float | None
+    ) -> None:
+        """`scale` multiplies offline counts. It is None where the caller's `count_message` gives them."""
+        ignored = history.format.ignored(history)
+        self.history = history
+        self.costs = [0] * ignored + costs[ignored:]
+        self.fixed = fixed
+        self.total = fixed + sum(self.costs)
+        self.counted = counted
+        self.scale = scale
+
+    @classmethod
+    def offline(cls, history: History, known_tokens: int | None = None) -> Meter:
+        """Counts that the messages carry, or else the estimate, scaled to a total that is known."""
+        if not history.format.has_text:
+            counted: Counted = "given" if history.format.name == "lesson" else "estimated"
+            costs = [message["tokens"] for message in history.messages]
+            return cls(history, costs, whole(history.body.get("fixed")), counted, 1)
+        estimator = Estimator(history)
+        costs = [ceil(estimator.message(parts)) for parts in history.parts]
+        meter = cls(history, costs, ceil(estimator.preamble() + estimator.framing()), "estimated", 1)
+        return meter.calibrated(known_tokens) if known_tokens else meter
+
+    @classmethod
+    def from_caller(cls, history: History) -> Steps[Meter]:
+        costs = yield from _ask_counts(history.originals)
+        # `count_message` is for messages, so what stands beside them in a body is estimated.
+        fixed = ceil(Estimator(history).preamble()) if history.key else 0
+        return cls(history, costs, fixed, "estimated" if fixed else "given", None)
+
+    def calibrated(self, known_tokens: int) -> Meter:
+        scale = known_tokens / max(self.total, 1)
+        # Rounding the running total, not each count, keeps the sum exact.
+        running = [round(total * scale) for total in accumulate(self.costs, initial=self.fixed)]
+        costs = [after - before for before, after in pairwise(running)]
+        return Meter(self.history, costs, running[0], self.counted, scale)
+
+    def prefix(self, length: int) -> Meter:
+        return Meter(self.history.prefix(length), self.costs[:length], self.fixed, self.counted, self.scale)
+
+    def count(self, messages: Sequence[Any]) -> Steps[list[int]]:
+        """Count messages that an edit has made."""
+        if self.scale is None:
+            return (yield from _ask_counts(messages))
+        format = self.history.format
+        if not format.has_text:
+            return [message["tokens"] for message in format.as_dicts(messages)]
+        estimator = Estimator(self.history)
+        return [ceil(estimator.message(format.parts(m, 0)) * self.scale) for m in format.as_dicts(messages)]
+
+
+def _ask_counts(messages: Sequence[Any]) -> Steps[list[int]]:
+    counts = yield Ask("count_message", zip(messages))
+    return [
+        count if type(count) is int and count >= 0 else checked(count, "count_message") for count in counts
+    ]
+
+
+def checked(answer: Any, source: str) -> int:
+    """A count from the caller's code, rounded up."""
+    if isinstance(answer, bool) or not hasattr(answer, "__float__") or not 0 <= answer < inf:
+        raise ValueError(f"{source} must return a number of tokens, 0 or more, not {answer!r:.80}")
+    return ceil(float(answer))

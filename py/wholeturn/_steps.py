@@ -1,0 +1,53 @@
+"""Work that needs an answer from outside is written once, as a generator that asks for it.
+
+A plain caller, an async caller and the page each drive the same generator in their own way.
+"""
+
+from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping
+from itertools import starmap
+from typing import Any, NamedTuple, TypeVar
+
+_T = TypeVar("_T")
+
+
+class Ask(NamedTuple):
+    """Call the callable of this name once for each tuple of arguments, and send back the answers."""
+
+    name: str
+    calls: Iterable[tuple[Any, ...]]
+
+
+Steps = Generator[Ask, list[Any], _T]
+Callables = Mapping[str, Callable[..., Any]]
+
+
+def ask(name: str, *arguments: Any) -> Steps[Any]:
+    (answer,) = yield Ask(name, [arguments])
+    return answer
+
+
+def run(steps: Steps[_T], callables: Callables) -> _T:
+    answers: Any = None
+    while True:
+        try:
+            name, calls = steps.send(answers)
+        except StopIteration as done:
+            return done.value  # type: ignore[no-any-return]
+        answers = list(starmap(callables[name], calls))
+        if answers and isinstance(answers[0], Awaitable):
+            for answer in answers:
+                getattr(answer, "close", bool)()  # Spares the caller a warning for each coroutine.
+            raise TypeError(f"{name} is async, so use `await wholeturn.afit(...)`")
+
+
+async def run_async(steps: Steps[_T], callables: Callables) -> _T:
+    answers: Any = None
+    while True:
+        try:
+            name, calls = steps.send(answers)
+        except StopIteration as done:
+            return done.value  # type: ignore[no-any-return]
+        answers = [
+            await answer if isinstance(answer, Awaitable) else answer
+            for answer in starmap(callables[name], calls)
+        ]

@@ -1,0 +1,1 @@
+"""The ways to stay inside a budget. Each only produces edits."""
