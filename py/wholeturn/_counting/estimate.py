@@ -24,3 +24,7 @@ class Estimator:
     def framing(self) -> float:
         """What every request costs, however empty."""
         return 3
+
+    def error(self) -> tuple[int, int] | None:
+        """The median and 90th percentile of the error on held-out requests, in percent, if measured."""
+        return None
