@@ -1,0 +1,228 @@
+"""A stand-in for the Anthropic and OpenAI APIs on loopback, for the real SDKs and for a browser.
+
+Like the real ones, it refuses a wrong key, an unknown parameter and a split pair. It shares no code with
+the package, so that it can judge the package's output.
+
+    with Provider() as provider:
+        client = anthropic.Anthropic(base_url=provider.url, api_key=KEY)
+        provider.failure = "rate-limit"
+"""
+
+import contextlib
+import json
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import groupby, pairwise
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+KEY = "loopback-key"
+COUNT, MESSAGES, CHAT = "/v1/messages/count_tokens", "/v1/messages", "/v1/chat/completions"
+BROWSER_HEADER = "anthropic-dangerous-direct-browser-access"
+
+_COUNTED = {"model", "messages", "system", "tools", "tool_choice", "thinking", "output_config"}
+_COUNTED |= {"cache_control", "speed"}
+_BETA = {"context_management", "mcp_servers", "compaction"}
+_PARAMETERS = {
+    COUNT: _COUNTED,
+    MESSAGES: {*_COUNTED, "max_tokens", "metadata", "stop_sequences", "stream"},
+    CHAT: {"model", "messages", "tools", "tool_choice", "max_completion_tokens", "stream"},
+}
+# Three more failures send no such error: "timeout" never answers, "garbage" answers 200 with a web page,
+# and "no-browsers" refuses a browser's preflight.
+ERRORS = {
+    "bad-key": (401, "authentication_error", "invalid x-api-key"),
+    "forbidden": (403, "permission_error", "CORS requests are not allowed for this Organization"),
+    "unknown-model": (404, "not_found_error", "model: not found"),
+    "refused": (400, "invalid_request_error", "messages.0: this request is refused"),
+    "rate-limit": (429, "rate_limit_error", "This request would exceed your rate limit"),
+    "overloaded": (529, "overloaded_error", "Overloaded"),
+}
+
+
+class Request(NamedTuple):
+    path: str
+    headers: dict[str, str]  # With names in lower case.
+    body: dict
+    status: int | None  # None where it got no answer.
+
+
+def tokens_of(body):
+    """The count that the server gives. It is unlike the package's estimate, and grows with every message."""
+    pieces = [*body["messages"], *(body[key] for key in ("system", "tools") if body.get(key))]
+    return 7 + sum(3 + len(json.dumps(piece, sort_keys=True)) * 2 // 7 for piece in pieces)
+
+
+@dataclass
+class Provider:
+    """Every field may be changed while it runs.
+
+    `reply` gives the model's next message for a body: text, or a tool's name and arguments.
+    """
+
+    failure: str | None = None
+    fail_after: int = 0  # How many requests are answered before the failure sets in.
+    window: int | None = None  # A larger prompt can be counted but not sent.
+    count: Callable[[dict], int] = tokens_of
+    reply: Callable[[dict], str | tuple[str, dict]] = lambda body: "A summary from the loopback model."
+    requests: list[Request] = field(default_factory=list)  # Preflights are left out.
+
+    def __enter__(self):
+        self._closing = threading.Event()
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.owner = self
+        self.url = f"http://127.0.0.1:{self._http.server_port}"
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._http.shutdown()
+        self._http.server_close()
+
+    def environment(self):
+        """The variables that point a default client of either SDK here."""
+        return {
+            "ANTHROPIC_BASE_URL": self.url,
+            "ANTHROPIC_API_KEY": KEY,
+            "OPENAI_BASE_URL": f"{self.url}/v1",
+            "OPENAI_API_KEY": KEY,
+            "no_proxy": "127.0.0.1",
+        }
+
+    def answer(self, target, headers, body):
+        failure = self.failure if len(self.requests) >= self.fail_after else None
+        path = urlsplit(target).path
+        if failure == "timeout":
+            self.requests.append(Request(path, headers, body, None))
+            self._closing.wait()
+            raise ConnectionAbortedError
+        if failure == "garbage":
+            status, answer = 200, "<html>Sign in to this network</html>"
+        elif error := ERRORS.get(failure) or self._refusal(path, headers, body):
+            status, answer = error[0], {"type": "error", "error": {"type": error[1], "message": error[2]}}
+        elif path == COUNT:
+            status, answer = 200, {"input_tokens": self.count(body)}
+        else:
+            write = _completion if path == CHAT else _message
+            status, answer = 200, write(body, self.reply(body), f"id_{len(self.requests)}", self.count(body))
+        self.requests.append(Request(path, headers, body, status))
+        return status, answer
+
+    def _refusal(self, path, headers, body):
+        if path not in _PARAMETERS:
+            return 404, "not_found_error", "Not found"
+        if headers.get("x-api-key") != KEY and headers.get("authorization") != f"Bearer {KEY}":
+            return ERRORS["bad-key"]
+        if "origin" in headers and headers.get(BROWSER_HEADER) != "true":
+            return 401, "authentication_error", f"CORS requests must set '{BROWSER_HEADER}' header"
+        problem = next(_problems(path, headers, body), None)
+        if not problem and path != COUNT and self.window and (size := self.count(body)) > self.window:
+            problem = f"prompt is too long: {size} tokens > {self.window} maximum"
+        return problem and (400, "invalid_request_error", problem)
+
+
+def _problems(path, headers, body):
+    allowed = _PARAMETERS[path] | (_BETA if headers.get("anthropic-beta") else set())
+    yield from (f"{key}: Extra inputs are not permitted" for key in sorted(body.keys() - allowed))
+    required = ["model", "messages", *["max_tokens"] * (path == MESSAGES)]
+    yield from (f"{key}: Field required" for key in required if not body.get(key))
+    if path != CHAT and "anthropic-version" not in headers:
+        yield "anthropic-version: header is required"
+    yield from (_chat_problems if path == CHAT else _anthropic_problems)(body["messages"])
+
+
+def _anthropic_problems(messages):
+    for index, message in enumerate(messages):
+        if extra := message.keys() - {"role", "content", "output_config"}:
+            yield f"messages.{index}.{min(extra)}: Extra inputs are not permitted"
+        if message.get("role") not in ("user", "assistant", *["system"] * bool(index)):
+            yield f"messages.{index}: Unexpected role"
+    turns = [
+        [block for message in run if isinstance(message["content"], list) for block in message["content"]]
+        for _, run in groupby(messages, lambda message: message["role"])
+    ]
+    for before, after in pairwise([[], *turns, []]):
+        calls = {block["id"] for block in before if block["type"] == "tool_use"}
+        results = {block["tool_use_id"] for block in after if block["type"] == "tool_result"}
+        if orphans := results - calls:
+            yield f"unexpected `tool_use_id` found in `tool_result` blocks: {min(orphans)}"
+        if waiting := calls - results:
+            yield f"`tool_use` ids were found without `tool_result` blocks immediately after: {min(waiting)}"
+
+
+def _chat_problems(messages):
+    waiting = set()
+    for message in [*messages, {"role": "user"}]:
+        if message["role"] == "tool":
+            if message["tool_call_id"] not in waiting:
+                yield "messages with role 'tool' must be a response to a message with 'tool_calls'"
+            waiting.discard(message["tool_call_id"])
+            continue
+        if waiting:
+            yield f"The following tool_call_ids did not have response messages: {min(waiting)}"
+        waiting = {call["id"] for call in message.get("tool_calls") or ()}
+
+
+def _message(body, reply, reply_id, tokens):
+    if isinstance(reply, str):
+        block, stop = {"type": "text", "text": reply}, "end_turn"
+    else:
+        block, stop = {"type": "tool_use", "id": reply_id, "name": reply[0], "input": reply[1]}, "tool_use"
+    usage = {"input_tokens": tokens, "output_tokens": 1}
+    message = {"role": "assistant", "content": [block], "stop_reason": stop, "usage": usage}
+    return {"id": reply_id, "type": "message", "model": body["model"], **message}
+
+
+def _completion(body, reply, reply_id, tokens):
+    if isinstance(reply, str):
+        message, stop = {"content": reply}, "stop"
+    else:
+        function = {"name": reply[0], "arguments": json.dumps(reply[1])}
+        calls = [{"id": reply_id, "type": "function", "function": function}]
+        message, stop = {"content": None, "tool_calls": calls}, "tool_calls"
+    choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": stop}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
+    about = {"id": reply_id, "object": "chat.completion", "created": 0, "model": body["model"]}
+    return {**about, "choices": [choice], "usage": usage}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
+    def do_OPTIONS(self):
+        asked = self.headers.get("Access-Control-Request-Headers", "")
+        if self.server.owner.failure == "no-browsers" or BROWSER_HEADER not in asked.lower():
+            self._send(400, {}, b"Disallowed CORS origin")
+        else:
+            allowed = {"Origin": "*", "Methods": "POST", "Headers": asked}
+            self._send(200, {f"Access-Control-Allow-{name}": value for name, value in allowed.items()}, b"")
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        status, answer = self.server.owner.answer(self.path, headers, body)
+        page = isinstance(answer, str)
+        about = {
+            "Content-Type": "text/html" if page else "application/json",
+            "Access-Control-Allow-Origin": "*",
+            "Retry-After-Ms": 1,  # The SDKs retry, and need not wait in a test.
+        }
+        self._send(status, about, (answer if page else json.dumps(answer)).encode())
+
+    def _send(self, status, headers, body):
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
