@@ -4,12 +4,15 @@ import os
 import subprocess
 import sys
 import time
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
 PYTHON_MS = 90_000  # Generous, since a busy machine must not fail a test.
+LESSON_REPORT = "kept: 0 3 4 5 6 7 8 (8,200 tokens)"
 
 
 def build_site(folder, claude_origin=""):
@@ -46,3 +49,16 @@ def wait_until(page, expression):
     while not page.evaluate(f"async () => Boolean({expression})"):
         assert time.monotonic() < deadline, f"Never true: {expression}"
         page.wait_for_timeout(50)
+
+
+def solve(page, exercise, first_line=""):
+    """Runs the exercise's own solution, and waits until it has passed."""
+    solution = (ROOT / f"web/src/exercises/code/{exercise}_solution.py").read_text("utf-8")
+    page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
+    page.get_by_test_id("exercise-run").click()
+    expect(page.get_by_test_id("exercise-result")).to_have_attribute("data-outcome", "passed", timeout=PYTHON_MS)
+
+
+def unzipped(archive):
+    with ZipFile(BytesIO(archive)) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}

@@ -1,0 +1,91 @@
+"""The site on hosts that are not ours, and inside other people's pages."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.servers import OCTETS, TYPES
+from tests.e2e.support import LESSON_REPORT, unzipped, wait_for_live_answer, wait_for_python
+
+BLOCK_STORAGE = """
+for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });
+}"""
+
+
+def embed(url, attributes=""):
+    return f'<iframe title="wholeturn" src="{url}" width="900" height="700" {attributes}></iframe>'
+
+
+def check_that_python_answers(view):
+    view.get_by_test_id("history").fill("budget 500\nuser 123 task")
+    wait_for_python(view)
+    expect(view.get_by_test_id("output")).to_contain_text("kept: 0 (123 tokens)")
+
+
+@pytest.mark.parametrize("attributes", ["", 'sandbox="allow-scripts"'], ids=["plain", "sandboxed"])
+def test_it_works_in_a_frame_on_another_site(page, serve, host_page, attributes):
+    # Only the sandbox asks anything of the host.
+    host = serve() if attributes else serve(headers={})
+    page.goto(host_page(embed(host.url, attributes)))
+    check_that_python_answers(page.frame_locator("iframe"))
+
+
+def test_it_works_with_storage_blocked(page, site, host_page):
+    page.add_init_script(BLOCK_STORAGE)
+    page.goto(host_page(embed(site.url)))
+    check_that_python_answers(page.frame_locator("iframe"))
+
+
+def test_the_zip_works_at_the_root_of_a_host_that_knows_no_wasm(page, serve, site):
+    files = unzipped(site.files["wholeturn-site.zip"])
+    assert files == {name: body for name, body in site.files.items() if not name.endswith(".zip")}
+    types = {**TYPES, ".wasm": OCTETS, ".mjs": OCTETS}
+    page.goto(serve(files, prefix="/", types=types, headers={"X-Content-Type-Options": "nosniff"}).url)
+    wait_for_live_answer(page)
+
+
+def test_ten_embeds_of_an_example_download_no_runtime_and_no_font(page, serve, host_page):
+    host = serve()
+    page.goto(host_page(embed(f"{host.url}#example=lesson&embed=1") * 10), wait_until="networkidle")
+    for frame in page.main_frame.child_frames:
+        expect(frame.get_by_test_id("output")).to_contain_text(LESSON_REPORT)
+        wait_for_python(frame, "idle")
+    assert len(page.frames) == 11
+    assert [name for name in host.requests if re.search(r"\.(wasm|bin|whl|woff2?)$|worker|sw\.js", name)] == []
+
+
+def test_the_policy_refuses_inline_scripts_and_other_origins(visit, serve, problems):
+    other = serve({"index.html": b""})
+    page = visit("example=lesson&embed=1")
+    outcome = page.evaluate(
+        """async (url) => {
+          document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
+          await fetch(url).catch(() => {});
+          return window.ran;
+        }""",
+        other.url,
+    )
+    assert (outcome, other.requests) == (None, [])
+    assert problems
+    problems.clear()
+
+
+def test_all_but_the_stable_names_are_named_by_content(site):
+    hashed = re.compile(r"assets/[\w.-]+-(\w{8}|\w{12})\.\w+")
+    assert {name for name in site.files if not hashed.fullmatch(name)} == {
+        "index.html",
+        "embed.js",
+        "sw.js",
+        "licenses.txt",
+        "wholeturn-site.zip",
+        "wholeturn-scorm.zip",
+    }
+
+
+@pytest.mark.parametrize(
+    "name", ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "preact", "@codemirror/view", "vazirmatn"]
+)
+def test_licences_are_shipped(site, name):
+    assert name in site.files["licenses.txt"].decode()

@@ -1,0 +1,104 @@
+"""After one visit the site works offline, and one deployment's page never runs another's files."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.servers import files_in
+from tests.e2e.support import (
+    build_site,
+    solve,
+    wait_for_live_answer,
+    wait_for_python,
+    wait_until,
+    wait_until_stored,
+)
+
+CACHEABLE = {"Cache-Control": "max-age=600"}
+ENTRY = "document.querySelector('script').getAttribute('src')"
+
+
+@pytest.fixture(scope="module")
+def next_deployment(tmp_path_factory):
+    """A build that differs in one constant, and so in the names of its scripts."""
+    return files_in(build_site(tmp_path_factory.mktemp("next"), claude_origin="http://127.0.0.1:1"))
+
+
+def first_visit(page, host):
+    page.goto(host.url)
+    wait_for_live_answer(page)
+    wait_until_stored(page)
+
+
+def go_offline(page, host):
+    """The browser's own cache is emptied too, so that only what the site stored can answer."""
+    host.files = None
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+
+
+def test_after_one_visit_the_playground_persian_and_the_exercises_work_offline(page, serve):
+    host = serve(headers=CACHEABLE)
+    first_visit(page, host)
+    assert host.asked_for(".woff") == []
+    go_offline(page, host)
+
+    page.reload()
+    wait_for_live_answer(page)
+    page.goto(f"{host.url}index.html?from=course#lang=fa")
+    expect(page.locator("html")).to_have_attribute("dir", "rtl")
+    page.goto(f"{host.url}#exercise=trim&lang=en")
+    solve(page, "trim", first_line="import statistics, encodings.cp1256")
+
+
+def test_nothing_is_stored_before_python_has_started(page, serve):
+    host = serve()
+    host.hold(".wasm")
+    page.clock.install()
+    page.goto(host.url)
+    wait_for_python(page, "loading")
+    page.clock.run_for("00:20")
+    assert page.evaluate("navigator.serviceWorker.getRegistrations().then((all) => all.length)") == 0
+    assert host.asked_for("sw.js") == []
+
+
+def test_an_open_page_keeps_its_own_files_while_a_new_tab_gets_the_new_ones(page, serve, next_deployment):
+    host = serve()
+    first_visit(page, host)
+    old_entry = page.evaluate(ENTRY)
+    host.files = next_deployment
+
+    fresh = page.context.new_page()
+    fresh.goto(host.url)
+    wait_for_live_answer(fresh)
+    new_entry = fresh.evaluate(ENTRY)
+    assert new_entry in next_deployment.keys() - {old_entry}
+    wait_until(fresh, "(await navigator.serviceWorker.getRegistration()).waiting")
+
+    host.files = None
+    page.goto(f"{host.url}#exercise=trim")
+    expect(page.get_by_test_id("exercise-code")).to_be_visible()
+    assert page.evaluate(ENTRY) == old_entry
+
+    # With the old tabs gone, the new worker takes over and drops the old files.
+    fresh.close()
+    host.files = {**next_deployment, "/elsewhere.html": b"Outside the site"}
+    page.goto(f"{host.origin}/elsewhere.html")
+    wait_until(page, "(await caches.keys()).length === 1")
+    go_offline(page, host)
+    page.goto(host.url)
+    wait_for_live_answer(page)
+    assert page.evaluate(ENTRY) == new_entry
+
+
+def test_a_page_whose_files_are_gone_says_so_and_reloads(page, serve, next_deployment, problems):
+    host = serve(faults={"sw.js": 404})
+    page.goto(host.url)
+    wait_for_live_answer(page)
+    host.files = {"index.html": next_deployment["index.html"]}
+    page.goto(f"{host.url}#lang=fa")
+    expect(page.get_by_role("alert").filter(has_text="The site was updated")).to_be_visible()
+    problems.clear()  # The import that failed.
+
+    host.files = next_deployment
+    page.get_by_role("button", name="Reload", exact=True).click()
+    expect(page.locator("html")).to_have_attribute("dir", "rtl")
+    assert page.evaluate(ENTRY) in next_deployment

@@ -1,0 +1,103 @@
+"""The SCORM 1.2 package, inside scorm-again's runtime as an LMS would run it."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.support import ROOT, solve, unzipped, wait_until
+
+LMS = """<!doctype html><script src="scorm12.js"></script>
+<script>
+  API = new Scorm12API({ logLevel: 5 });
+  API.loadFromJSON({ cmi: SAVED });
+  refused = [];
+  for (const name of ["LMSInitialize", "LMSGetValue", "LMSSetValue", "LMSCommit", "LMSFinish"]) {
+    const call = API[name].bind(API);
+    API[name] = (...values) => {
+      const answer = call(...values);
+      if (API.LMSGetLastError() !== "0") refused.push([name, ...values]);
+      return answer;
+    };
+  }
+</script>
+<iframe src="player.html" width="1200" height="900"></iframe>"""
+PLAYER = b'<iframe src="package/launch.html" width="1150" height="850"></iframe>'
+
+
+@pytest.fixture(scope="module")
+def package(site):
+    return unzipped(site.files["wholeturn-scorm.zip"])
+
+
+@pytest.fixture
+def launch(page, serve, package):
+    """Starts a session from what the LMS has saved, and returns the site's frame."""
+    runtime = (ROOT / "web/node_modules/scorm-again/dist/scorm12.js").read_bytes()
+    files = {f"package/{name}": body for name, body in package.items()}
+    lms = serve({**files, "scorm12.js": runtime, "player.html": PLAYER}, headers={})
+
+    def start(saved=None):
+        lms.files["index.html"] = LMS.replace("SAVED", json.dumps(saved or {})).encode()
+        page.goto(lms.url)
+        return page.frames[3]
+
+    return start
+
+
+def grade(page):
+    return page.evaluate("[API.cmi.core.lesson_status, API.cmi.core.score.raw]")
+
+
+def leave(page):
+    """Ends the session, and returns what an LMS would save."""
+    page.evaluate("document.querySelector('iframe').src = 'about:blank'")
+    wait_until(page, "API.isTerminated()")
+    assert page.evaluate("refused") == []
+    cmi = page.evaluate("JSON.parse(JSON.stringify(API.cmi))")
+    assert cmi["core"]["exit"] == "suspend"
+    core = {name: cmi["core"][name] for name in ("lesson_status", "score")}
+    return {"core": core, "suspend_data": cmi["suspend_data"]}
+
+
+def test_the_manifest_lists_every_file_and_names_the_launcher(package):
+    manifest = ElementTree.fromstring(package["imsmanifest.xml"])
+    assert manifest.findtext(".//{*}schemaversion") == "1.2"
+    resource = manifest.find(".//{*}resource")
+    assert manifest.find(".//{*}item").get("identifierref") == resource.get("identifier")
+    assert resource.get("{http://www.adlnet.org/xsd/adlcp_rootv1p2}scormtype") == "sco"
+    assert resource.get("href") in package
+    assert {file.get("href") for file in resource} == package.keys() - {"imsmanifest.xml"}
+
+
+def test_progress_is_reported_and_carried_from_one_session_to_the_next(page, launch):
+    view = launch()
+    assert grade(page) == ["incomplete", ""]
+    solve(view, "trim")
+    wait_until(page, "API.cmi.core.score.raw")
+    assert grade(page) == ["incomplete", "50"]
+
+    view = launch(leave(page))
+    assert "exercise=truncate" in view.url
+    solve(view, "truncate")
+    wait_until(page, "API.cmi.core.score.raw !== '50'")
+    assert grade(page) == ["completed", "100"]
+
+    launch(leave(page))
+    assert grade(page) == ["completed", "100"]
+
+
+def test_the_best_result_stands_and_only_the_site_s_frame_is_heard(page, launch):
+    view = launch()
+    result = {"source": "wholeturn", "version": 1, "type": "result", "exercise": "trim", "passed": False}
+    view.parent_frame.evaluate("(result) => postMessage(result, '*')", {**result, "score": 1})
+    for change in {"score": 0.6}, {"score": 0.2}, {"exercise": "truncate", "score": 0.2}:
+        view.evaluate("(result) => parent.postMessage(result, '*')", result | change)
+    wait_until(page, "API.cmi.suspend_data.includes('truncate')")
+    assert grade(page) == ["incomplete", "40"]
+
+
+def test_without_an_lms_the_exercises_still_open(page, serve, package):
+    page.goto(serve(package).url + "launch.html")
+    expect(page.frame_locator("iframe").get_by_test_id("exercise-code")).to_be_visible()
