@@ -56,7 +56,9 @@ def solve(page, exercise, first_line=""):
     solution = (ROOT / f"web/src/exercises/code/{exercise}_solution.py").read_text("utf-8")
     page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
     page.get_by_test_id("exercise-run").click()
-    expect(page.get_by_test_id("exercise-result")).to_have_attribute("data-outcome", "passed", timeout=PYTHON_MS)
+    expect(page.locator("[data-result]")).to_have_attribute("data-result", "passed", timeout=PYTHON_MS)
+        "data-outcome", "passed", timeout=PYTHON_MS
+    )
 
 
 def unzipped(archive):

@@ -7,13 +7,18 @@ LISTEN = "<script>heard = []; onmessage = ({ data }) => heard.push(data)</script
 
 def frames(site, *attributes):
     source = f"{site.url}#example=lesson&embed=1"
-    return "".join(f'<iframe src="{source}" width="800" height="2000" {each}></iframe>' for each in attributes)
+    return "".join(
+        f'<iframe src="{source}" width="800" height="2000" {each}></iframe>' for each in attributes
+    )
 
 
 def wait_until_fitted(page):
     for element in page.query_selector_all("iframe"):
         element.scroll_into_view_if_needed()
-        wait_until(element.content_frame(), "innerHeight === Math.ceil(document.documentElement.getBoundingClientRect().height)")
+        wait_until(
+            element.content_frame(),
+            "innerHeight === Math.ceil(document.documentElement.getBoundingClientRect().height)",
+        )
 
 
 def test_height_is_reported_in_our_message_and_in_canvas_s(page, site, host_page):
@@ -42,9 +47,20 @@ def test_embed_js_may_load_after_the_frames(page, site, host_page):
 
 
 def test_a_passed_exercise_is_reported(page, site, host_page):
-    page.goto(host_page(f'{LISTEN}<iframe src="{site.url}#exercise=trim&embed=1" width="900" height="900"></iframe>'))
+    page.goto(
+        host_page(
+            f'{LISTEN}<iframe src="{site.url}#exercise=trim&embed=1" width="900" height="900"></iframe>'
+        )
+    )
     solve(page.frames[1], "trim")
     wait_until(page, "heard.some(({ type }) => type === 'result')")
     assert page.evaluate("heard.filter(({ type }) => type === 'result')") == [
-        {"source": "wholeturn", "version": 1, "type": "result", "exercise": "trim", "passed": True, "score": 1}
+        {
+            "source": "wholeturn",
+            "version": 1,
+            "type": "result",
+            "exercise": "trim",
+            "passed": True,
+            "score": 1,
+        }
     ]

@@ -53,7 +53,9 @@ def test_ten_embeds_of_an_example_download_no_runtime_and_no_font(page, serve, h
         expect(frame.get_by_test_id("output")).to_contain_text(LESSON_REPORT)
         wait_for_python(frame, "idle")
     assert len(page.frames) == 11
-    assert [name for name in host.requests if re.search(r"\.(wasm|bin|whl|woff2?)$|worker|sw\.js", name)] == []
+    assert [
+        name for name in host.requests if re.search(r"\.(wasm|bin|whl|woff2?)$|worker|sw\.js", name)
+    ] == []
 
 
 def test_the_policy_refuses_inline_scripts_and_other_origins(visit, serve, problems):
@@ -85,7 +87,8 @@ def test_all_but_the_stable_names_are_named_by_content(site):
 
 
 @pytest.mark.parametrize(
-    "name", ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "preact", "@codemirror/view", "vazirmatn"]
+    "name",
+    ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "preact", "@codemirror/view", "vazirmatn"],
 )
 def test_licences_are_shipped(site, name):
     assert name in site.files["licenses.txt"].decode()

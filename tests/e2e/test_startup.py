@@ -44,7 +44,8 @@ def test_a_live_answer_takes_at_most_5_6_mb_each_file_once_and_no_other_origin(p
 
 
 def test_the_library_is_split_into_what_the_package_reaches_and_the_rest(site):
-    first, rest = modules_in(site, "library"), modules_in(site, "full-library")
+    first = modules_in(site, "core") | modules_in(site, "library")
+    rest = modules_in(site, "full-library")
     assert {"micropip/__init__.pyc", "sqlite3/__init__.pyc", "ast.pyc", "_pylong.pyc"} <= first
     assert {"argparse.pyc", "statistics.pyc", "encodings/cp1256.pyc"} <= rest
     assert not first & rest
@@ -98,8 +99,9 @@ def test_a_stalled_download_is_given_up(page, serve):
 def test_a_start_that_hangs_is_given_up(page, serve):
     host = serve(faults={"/worker-": lambda body: b" " * len(body)})
     page.clock.install()
-    with page.expect_worker():
-        page.goto(host.url)
+    page.goto(host.url)
+    expect(page.get_by_role("progressbar", name="Starting Python")).to_be_visible()
+    page.wait_for_load_state("networkidle")
     page.clock.fast_forward("01:01")
     expect(page.get_by_role("alert")).to_contain_text("took too long")
     expect(page.get_by_role("button", name="Retry")).to_be_visible()

@@ -16,7 +16,13 @@ declare module "virtual:examples" {
 
 declare module "virtual:runtime" {
   type Name =
-    "python.wasm" | "library.bin" | "full-library.bin" | "wholeturn.whl" | "bytecode.bin" | "worker.js";
+    | "python.wasm"
+    | "core.bin"
+    | "library.bin"
+    | "full-library.bin"
+    | "wholeturn.whl"
+    | "bytecode.bin"
+    | "worker.js";
   export const downloads: Record<Name, { path: string; size: number }>;
   export const wheelName: string;
 }

@@ -42,8 +42,8 @@ def compile_package(wheel: str) -> bytes:
     return deflated(compiled)
 
 
-def split_library(compiled: str, sources: str, wheel: str) -> tuple[bytes, bytes]:
-    """The part of the library that starting and the playground can reach, and the rest.
+def split_library(compiled: str, sources: str, wheel: str, at_start: set[str]) -> list[bytes]:
+    """The library in three parts: what Python starts with, what else the playground can reach, and the rest.
 
     Call it once the wheel is installed: what that took is read from sys.modules.
     """
@@ -58,10 +58,14 @@ def split_library(compiled: str, sources: str, wheel: str) -> tuple[bytes, bytes
     for tree in trees:
         load_codecs(tree)
 
+    parts: list[dict[str, bytes]] = [{}, {}, {}]
+    core, reached, rest = parts
     with zipfile.ZipFile(compiled) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    needed = {name: code for name, code in files.items() if module_name(name) in sys.modules}
-    return deflated(needed), deflated({name: code for name, code in files.items() if name not in needed})
+        for path in archive.namelist():
+            name = module_name(path)
+            part = core if name in at_start else reached if name in sys.modules else rest
+            part[path] = archive.read(path)
+    return [deflated(part) for part in parts]
 
 
 def imports(node: ast.AST) -> Iterator[str]:

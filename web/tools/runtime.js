@@ -46,12 +46,14 @@ async function compilePackage(wheelName, wheel, library) {
   python.FS.writeFile("/tmp/sources.zip", pyodideFile("python_stdlib.zip"));
   python.FS.writeFile("/tmp/library.zip", readFileSync(library));
   python.runPython(install);
+  const atStart = python.runPython("set(sys.modules)");
   await python.globals.get("install")(path);
   python.runPython(precompile);
-  const [needed, rest] = python.globals
-    .get("split_library")("/tmp/library.zip", "/tmp/sources.zip", path)
+  const [core, needed, rest] = python.globals
+    .get("split_library")("/tmp/library.zip", "/tmp/sources.zip", path, atStart)
     .toJs();
   return [
+    ["core.bin", core],
     ["library.bin", needed],
     ["full-library.bin", rest],
     ["bytecode.bin", python.globals.get("compile_package")(path).toJs()],

@@ -2,37 +2,43 @@
 import type { Lockfile, PyodideAPI } from "pyodide";
 import { info } from "pyodide/pyodide-lock.json";
 import installer from "./install.py";
-import type { RuntimeFiles } from "./runtime";
+import type { ArrivingFiles, RuntimeFiles } from "./runtime";
+
+type Files = RuntimeFiles | ArrivingFiles;
 
 /** Give `fullLibrary`, from fetchFullLibrary(), where code may import more than wholeturn does. */
-export async function boot(files: RuntimeFiles, fullLibrary?: ArrayBuffer): Promise<PyodideAPI> {
+export async function boot(files: Files, fullLibrary?: ArrayBuffer): Promise<PyodideAPI> {
   const python = await load(files);
-  const save = (path: string, bytes: ArrayBuffer) => {
-    python.FS.writeFile(path, new Uint8Array(bytes), { canOwn: true });
+  const save = async (path: string, bytes: Promise<ArrayBuffer> | ArrayBuffer) => {
+    python.FS.writeFile(path, new Uint8Array(await bytes), { canOwn: true });
     return path;
   };
   const scope = python.toPy({});
   python.runPython(installer, { globals: scope });
-  const wheel = save(`/tmp/${files.wheelName}`, files.wheel);
-  await scope.get("install")(wheel, save("/tmp/bytecode.zip", await inflate(files.bytecode)));
-  if (fullLibrary) scope.get("add_library")(save("/lib/full-library.zip", await inflate(fullLibrary)));
+  scope.get("add_library")(await save("/lib/library.zip", inflate(await files.library)));
+  if (fullLibrary) scope.get("add_library")(await save("/lib/full-library.zip", inflate(fullLibrary)));
+  await scope.get("install")(
+    await save(`/tmp/${await files.wheelName}`, files.wheel),
+    await save("/tmp/bytecode.zip", inflate(await files.bytecode)),
+  );
   return python;
 }
 
-async function load({ wasm, library }: RuntimeFiles): Promise<PyodideAPI> {
+async function load(files: Files): Promise<PyodideAPI> {
   // Only a classic worker can start in a sandboxed frame. Pyodide refuses one, which it knows by this name.
   Object.assign(globalThis, { importScripts: undefined });
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     import("pyodide"),
     import("pyodide/pyodide.asm.mjs"),
   ]);
+  const core = await inflate(await files.core);
+  const wasm = await files.wasm;
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   try {
     return await new Promise((resolve, reject) => {
       // Pyodide takes addresses, not bytes, and would wait for ever if its WebAssembly failed to compile.
-      globalThis.fetch = async (url) =>
-        new Response(`${url}`.endsWith(".zip") ? await inflate(library) : null);
+      globalThis.fetch = async (url) => new Response(`${url}`.endsWith(".zip") ? core : null);
       WebAssembly.instantiateStreaming = (_, imports) => {
         const instantiated = WebAssembly.instantiate(wasm, imports);
         instantiated.catch(reject);

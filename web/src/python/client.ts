@@ -1,6 +1,6 @@
 /** The page's one way to Python: requests go to a worker, and their answers come back in order. */
 import { effect, signal } from "@preact/signals";
-import { fetchRuntime, fetchWorker } from "./runtime";
+import { fetchWorker, requestRuntime } from "./runtime";
 import type { Reply } from "./worker";
 
 export type Failure = "download" | "start" | "hung";
@@ -22,6 +22,7 @@ effect(() => {
 
 /** The first of these is with the worker whenever Python is ready. */
 const calls: { request: string; resolve(answer: string): void; reject(error: Error): void }[] = [];
+let attempt: AbortController | undefined;
 let worker: Worker | undefined;
 let watchdog: number | undefined;
 
@@ -41,24 +42,42 @@ export function start(): void {
   const { phase } = status.peek();
   if (phase === "loading" || phase === "ready") return;
   status.value = { phase: "loading", downloaded: 0 };
-  launch().catch((error: Error) => fail("download", error.message));
+  attempt = new AbortController();
+  const { signal: stopped } = attempt;
+  launch(stopped).catch((error: Error) => stopped.aborted || fail("download", error.message));
 }
 
-async function launch(): Promise<void> {
-  const [script, files] = await Promise.all([fetchWorker(), fetchRuntime(showProgress)]);
+/** The worker starts on each file as it arrives, so that the processor and the network are busy together. */
+async function launch(stopped: AbortSignal): Promise<void> {
+  const files = requestRuntime(showProgress);
+  const spawned = fetchWorker().then((script) => {
+    stopped.throwIfAborted();
+    worker = spawn(script);
+    worker.postMessage(Object.keys(files));
+    return worker;
+  });
+  const sent = Object.entries(files).map(async ([name, file]) => {
+    const [receiver, content] = await Promise.all([spawned, file]);
+    receiver.postMessage([name, content]);
+  });
+  await Promise.all(sent);
+  stopped.throwIfAborted();
+  watchdog = setTimeout(() => fail("hung", ""), START_LIMIT_MS);
+}
+
+function spawn(script: ArrayBuffer): Worker {
   // From a blob, because a sandboxed frame cannot start a worker from an address.
   const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
-  worker = new Worker(url);
-  worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+  const spawned = new Worker(url);
+  spawned.onmessage = ({ data }: MessageEvent<Reply>) => {
     URL.revokeObjectURL(url);
     receive(data);
   };
-  worker.onerror = (event) => {
+  spawned.onerror = (event) => {
     event.preventDefault();
     lose(event.message ?? "");
   };
-  worker.postMessage(files);
-  watchdog = setTimeout(() => fail("hung", ""), START_LIMIT_MS);
+  return spawned;
 }
 
 function showProgress(share: number): void {
@@ -101,6 +120,7 @@ function fail(reason: Failure, detail: string): void {
 
 function stop(next: Status): void {
   clearTimeout(watchdog);
+  attempt?.abort();
   worker?.terminate();
   worker = undefined;
   status.value = next;

@@ -2,13 +2,14 @@
 
 import site
 import sys
-import zipfile
 import zipimport
-
-import micropip
 
 
 async def install(wheel, bytecode=None):
+    import zipfile  # Not before add_library() has been called.
+
+    import micropip
+
     await micropip.install(f"emfs:{wheel}", deps=False)
     if bytecode:
         with zipfile.ZipFile(bytecode) as archive:
@@ -16,7 +17,7 @@ async def install(wheel, bytecode=None):
 
 
 def add_library(path):
-    """Import from a second zip. sys.path would not do: a package, such as encodings, may span both."""
+    """Import from a further zip. sys.path would not do: a package, such as encodings, may span several."""
 
     class Finder:
         @staticmethod

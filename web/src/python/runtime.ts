@@ -4,39 +4,53 @@ import { downloads, wheelName } from "virtual:runtime";
 /** Post these to a worker as they are. Transferring them would empty them for the next interpreter. */
 export interface RuntimeFiles {
   wasm: ArrayBuffer;
+  /** The modules that Python needs in order to start. */
+  core: ArrayBuffer;
+  /** The further modules that micropip and wholeturn import. */
   library: ArrayBuffer;
   wheel: ArrayBuffer;
   wheelName: string;
   bytecode: ArrayBuffer;
 }
 
+export type ArrivingFiles = { [Key in keyof RuntimeFiles]: Promise<RuntimeFiles[Key]> };
+
 type Name = keyof typeof downloads;
 
 const STALL_MS = 30_000;
-const RUNTIME = ["python.wasm", "library.bin", "wholeturn.whl", "bytecode.bin"] as const;
+const RUNTIME = ["python.wasm", "core.bin", "library.bin", "wholeturn.whl", "bytecode.bin"] as const;
 
 const started = new Map<Name, Promise<ArrayBuffer>>();
 const failed = new Set<Name>();
 const received = new Map<Name, number>();
 const watchers = new Set<() => void>();
 
-/** `onProgress` is told the share that has arrived, from 0 to 1. */
-export async function fetchRuntime(onProgress?: (share: number) => void): Promise<RuntimeFiles> {
+/** Each file as it arrives. `onProgress` is told the share that is here, from 0 to 1. */
+export function requestRuntime(onProgress?: (share: number) => void): ArrivingFiles {
   const sum = (bytes: (name: Name) => number) => RUNTIME.reduce((total, name) => total + bytes(name), 0);
-  const watcher = () =>
-    onProgress?.(sum((name) => received.get(name) ?? 0) / sum((name) => downloads[name].size));
+  const total = sum((name) => downloads[name].size);
+  const watcher = () => onProgress?.(sum((name) => received.get(name) ?? 0) / total);
+  const wasm = once("python.wasm");
+  // Python takes a while to start. What it needs only afterwards is downloaded during that while.
+  const later = (name: Name) => wasm.then(() => once(name));
+  const files = {
+    wasm,
+    core: once("core.bin"),
+    library: later("library.bin"),
+    wheel: later("wholeturn.whl"),
+    wheelName: Promise.resolve(wheelName),
+    bytecode: later("bytecode.bin"),
+  };
   watchers.add(watcher);
-  try {
-    const [wasm, library, wheel, bytecode] = await Promise.all([
-      once("python.wasm"),
-      once("library.bin"),
-      once("wholeturn.whl"),
-      once("bytecode.bin"),
-    ]);
-    return { wasm, library, wheel, wheelName, bytecode };
-  } finally {
-    watchers.delete(watcher);
-  }
+  watcher();
+  Promise.allSettled(Object.values(files)).then(() => watchers.delete(watcher));
+  return files;
+}
+
+/** All the files at once. */
+export async function fetchRuntime(onProgress?: (share: number) => void): Promise<RuntimeFiles> {
+  const entries = Object.entries(requestRuntime(onProgress)).map(async ([key, file]) => [key, await file]);
+  return Object.fromEntries(await Promise.all(entries));
 }
 
 /** The rest of the standard library: boot()'s second argument. */

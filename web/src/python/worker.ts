@@ -1,26 +1,36 @@
-/** The playground's interpreter. Its first message is the runtime; each later one is a request in JSON. */
+/** The playground's interpreter. It is sent the runtime, file by file, and then requests in JSON. */
 import { boot } from "./boot";
-import type { RuntimeFiles } from "./runtime";
+import type { ArrivingFiles } from "./runtime";
 
 export type Reply = { kind: "ready" } | { kind: "answer" | "exception" | "fatal"; text: string };
 
 const reply = (message: Reply) => postMessage(message);
 
-self.onmessage = async ({ data: files }: MessageEvent<RuntimeFiles>) => {
-  try {
-    const python = await boot(files);
-    const handle: (request: string) => string = python.pyimport("wholeturn._bridge").handle;
-    self.onmessage = ({ data: request }: MessageEvent<string>) => {
-      try {
-        reply({ kind: "answer", text: handle(request) });
-      } catch (error) {
-        // Anything but a Python exception has torn through the interpreter and left it unusable.
-        if (error instanceof python.ffi.PythonError) reply({ kind: "exception", text: error.message });
-        else reply({ kind: "fatal", text: String(error) });
-      }
+/** Takes a message that names the files, then one [name, content] for each. */
+function receiveFiles(): Promise<ArrivingFiles> {
+  return new Promise((resolve) => {
+    self.onmessage = ({ data: names }: MessageEvent<string[]>) => {
+      const deliver = new Map<string, (content: unknown) => void>();
+      const files = names.map((name) => [name, new Promise((arrived) => deliver.set(name, arrived))]);
+      self.onmessage = ({ data: [name, content] }) => deliver.get(name)?.(content);
+      resolve(Object.fromEntries(files));
     };
-    reply({ kind: "ready" });
-  } catch (error) {
-    reply({ kind: "fatal", text: String(error) });
-  }
-};
+  });
+}
+
+async function serve(): Promise<void> {
+  const python = await boot(await receiveFiles());
+  const handle: (request: string) => string = python.pyimport("wholeturn._bridge").handle;
+  self.onmessage = ({ data: request }: MessageEvent<string>) => {
+    try {
+      reply({ kind: "answer", text: handle(request) });
+    } catch (error) {
+      // Anything but a Python exception has torn through the interpreter and left it unusable.
+      if (error instanceof python.ffi.PythonError) reply({ kind: "exception", text: error.message });
+      else reply({ kind: "fatal", text: String(error) });
+    }
+  };
+  reply({ kind: "ready" });
+}
+
+serve().catch((error) => reply({ kind: "fatal", text: String(error) }));
