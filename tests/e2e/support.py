@@ -57,8 +57,6 @@ def solve(page, exercise, first_line=""):
     page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
     page.get_by_test_id("exercise-run").click()
     expect(page.locator("[data-result]")).to_have_attribute("data-result", "passed", timeout=PYTHON_MS)
-        "data-outcome", "passed", timeout=PYTHON_MS
-    )
 
 
 def unzipped(archive):
