@@ -6,26 +6,27 @@ root, subagents have roots of their own, and one reply is spread over a line for
 
 from typing import Any
 
-from .faults import Fault, Path, say
+from .faults import Path, ShapeFault, say
 
 _Lines = list[dict[str, Any]]
+_SEGMENT_KEYS = ("headUuid", "anchorUuid", "tailUuid")
 
 
 def live_history(lines: list[Any], path: Path) -> tuple[list[dict[str, Any]], list[int]]:
     """Return the messages, and the line on which each begins."""
     for index, line in enumerate(lines):
         if not isinstance(line, dict) or "role" in line or (_speaks(line) and not _is_readable(line)):
-            raise Fault(say("transcript-line"), (*path, index))
+            raise ShapeFault(say("transcript-line"), (*path, index))
 
     parents = _parents(lines)
     spoken = [index for index in parents if _speaks(lines[index])]
     # A subagent's own file has nothing but side chains.
     spoken = [index for index in spoken if not _is_side_chain(lines[index])] or spoken
     if not spoken:
-        raise Fault(say("transcript-empty"), path)
+        raise ShapeFault(say("transcript-empty"), path)
 
     chain: dict[int, None] = {}
-    link: int | None = spoken[-1]
+    link: int | None = _relink_preserved(lines, parents, spoken[-1])
     while link is not None and link not in chain:
         chain[link] = None
         link = parents[link]
@@ -33,7 +34,7 @@ def live_history(lines: list[Any], path: Path) -> tuple[list[dict[str, Any]], li
     # Claude Code shows a failed request as a reply, but does not send that on.
     live = [index for index in live if not lines[index].get("isApiErrorMessage")]
     if not live:
-        raise Fault(say("transcript-empty"), path)
+        raise ShapeFault(say("transcript-empty"), path)
     return _merge(lines, _with_strays(lines, live, [index for index in spoken if index not in chain]))
 
 
@@ -75,14 +76,23 @@ def _parents(lines: _Lines) -> dict[int, int | None]:
         if is_boundary or _speaks(line):
             previous[side] = index
 
+    return parents
+
+
+def _relink_preserved(lines: _Lines, parents: dict[int, int | None], last: int) -> int:
+    """Hang the messages that compaction spared, which keep their old links, after its anchor.
+
+    Return the line that now ends the history.
+    """
     metadata = next((line["compactMetadata"] for line in reversed(lines) if "compactMetadata" in line), None)
     segment = metadata.get("preservedSegment") if isinstance(metadata, dict) else None
-    head, anchor, tail = (by_uuid.get(_name(segment, key)) for key in ("headUuid", "anchorUuid", "tailUuid"))
-    if head is not None and anchor is not None and tail is not None and head <= tail < anchor:
-        # The messages that compaction spared keep their old links, but belong after its anchor.
-        parents.update({index: tail for index, parent in parents.items() if parent == anchor})
-        parents[head] = anchor
-    return parents
+    by_uuid = {uuid: index for index in parents if (uuid := _name(lines[index], "uuid"))} if segment else {}
+    head, anchor, tail = (by_uuid.get(_name(segment, key) or "") for key in _SEGMENT_KEYS)
+    if head is None or anchor is None or tail is None or not head <= tail < anchor:
+        return last
+    parents.update({index: tail for index, parent in parents.items() if parent == anchor})
+    parents[head] = anchor
+    return tail if last == anchor else last
 
 
 def _blocks(line: dict[str, Any]) -> list[Any]:
@@ -92,6 +102,8 @@ def _blocks(line: dict[str, Any]) -> list[Any]:
 
 def _with_strays(lines: _Lines, live: list[int], others: list[int]) -> list[int]:
     """Put back the blocks and results that parallel calls leave on branches of their own."""
+    if not others:
+        return live
     parts: dict[str | None, list[int]] = {}
     results: dict[str | None, int] = {}
     for index in others:

@@ -2,7 +2,7 @@
 
 import re
 
-from .faults import Fault, Path, excerpt, say
+from .faults import Fault, excerpt, say
 from .limits import MAX_COUNT
 
 # A byte-order mark, zero-width characters and direction marks: they travel with copied text, unseen.
@@ -31,17 +31,17 @@ _COUNT = rf"""(?x)
 _LONGEST = 60
 
 
-def parse_count(typed: str, place: int | Path) -> int:
-    """Return the count that `typed` spells, or raise a Fault at `place`."""
+def parse_count(typed: str, offset: int) -> int:
+    """Return the count that `typed` spells, or raise a Fault at `offset`."""
     if typed.isdecimal() and len(typed) < 10:
         return int(typed)
 
     def refuse(name: str, **values: str | int) -> Fault:
-        return Fault(say(name, found=excerpt(typed), **values), place)
+        return Fault(say(name, found=excerpt(typed), **values), offset)
 
     spelled = typed.strip().translate(_SPELLING).strip("_").lower()
     if not spelled:
-        raise Fault(say("no-count"), place)
+        raise Fault(say("no-count"), offset)
     match = re.fullmatch(_COUNT, spelled[:_LONGEST])
     if match is None:
         raise refuse("not-a-count")

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
+from .budget import Budget
 from .counts import parse_count
-from .faults import Fault, Path
+from .faults import Fault, Path, ShapeFault
 from .json_text import Parsed, parse_json
-from .lesson import Budget
 from .shapes import find_history, require_finite
 
 
@@ -20,12 +20,11 @@ class Data:
             self._found = found = find_history(parsed.values)
             if not parsed.all_finite:
                 self._require_finite()
-            self.budgets = self._budgets()
-        except Fault as fault:
-            assert isinstance(fault.place, tuple)
-            raise Fault(fault.sentence, self._offset(fault.place)) from None
+        except ShapeFault as fault:
+            raise Fault(fault.sentence, self._offset(fault.path)) from None
 
         self.history = found.history
+        self.budgets = self._budgets()
         self.known_tokens = found.known_tokens
         syntax = "python" if parsed.is_python else "json-lines" if len(parsed.values) > 1 else "json"
         self.form = found.form or syntax
@@ -47,9 +46,9 @@ class Data:
         holder = self._at(self._found.path[:-1])
         if self._found.form != "lesson" or not isinstance(holder, dict) or holder.get("budget") is None:
             return []
-        path = (*self._found.path[:-1], "budget")
-        tokens = parse_count(str(holder["budget"]), path)
-        number = re.compile(r"""(?<=["'])[^"']+|[\w.+]+""").search(self._text, self._offset(path))
+        offset = self._offset((*self._found.path[:-1], "budget"))
+        tokens = parse_count(str(holder["budget"]), offset)
+        number = re.compile(r"""(?<=["'])[^"']+|[\w.+]+""").search(self._text, offset)
         return [Budget(tokens, number.span())] if number else []
 
     def _at(self, path: Path) -> Any:
@@ -72,6 +71,11 @@ def _parse(text: str, start: int) -> Parsed:
     head, reached = parse_json(text, start)
     if reached == len(text):
         return head
+    # These two compile long patterns, which well-formed JSON should not wait for.
+    from .respelling import parse_respelled
+
+    if not head.values and (parsed := parse_respelled(text, start)):
+        return parsed
     from .literals import parse_literals
 
     tail = parse_literals(text, reached)

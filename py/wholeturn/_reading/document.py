@@ -1,14 +1,14 @@
 """From text to a history: choose the reader, and give every refusal its line and column."""
 
-import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .._errors import Sentence, UnreadableHistory
-from .counts import INVISIBLE, parse_count
+from .budget import budgets_in_prose
+from .counts import parse_count
 from .faults import Fault, say
 from .layout import data_start, holds_messages, split
-from .lesson import budgets_in_prose, read_lesson
+from .lesson import read_lesson
 from .limits import MAX_BYTES, MAX_MEGABYTES
 from .refusal import is_refusal
 
@@ -33,7 +33,14 @@ def load(text: str) -> Any:
 
     Nothing in the text is evaluated. Raises UnreadableHistory, with a line and a column.
     """
-    return read(text).history
+    from .._history import view  # Imported here because the formats import our limits.
+
+    history = read(text).history
+    try:
+        view(history)
+    except UnreadableHistory as error:
+        raise locate(text, error) from None
+    return history
 
 
 def read(text: str) -> Document:
@@ -61,32 +68,23 @@ def locate(text: str, error: UnreadableHistory) -> UnreadableHistory:
 def _read(text: str) -> tuple[Document, _OffsetOfMessage]:
     if not isinstance(text, str):
         raise UnreadableHistory(say("not-text", found=type(text).__name__), 1, 1)
-    if len(text) > MAX_BYTES or (
-        len(text) > MAX_BYTES // 4 and len(text.encode(errors="replace")) > MAX_BYTES
-    ):
+    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
         raise UnreadableHistory(say("too-large", limit=MAX_MEGABYTES), 1, 1)
     try:
         if "\0" in text[:100]:
             raise Fault(say("binary"), 0)
-        document, offset_of_message = _read_text(text)
+        return _read_text(text)
     except Fault as fault:
-        assert isinstance(fault.place, int)
         if not holds_messages(text) and is_refusal(text):
             raise UnreadableHistory(say("api-error"), 1, 1) from None
-        raise _placed(fault.sentence, text, fault.place) from None
-    return document, offset_of_message
+        raise _placed(fault.sentence, text, fault.offset) from None
 
 
 def _read_text(text: str) -> tuple[Document, _OffsetOfMessage]:
     (start, end), prose = split(text)
-    if re.compile(rf"[\s{INVISIBLE}]*+").fullmatch(text, start, end):
-        raise Fault(say("empty"), 0)
-
     opening = data_start(text, start, end)
     if opening is None:
         history, offsets, budgets = read_lesson(text, start, end)
-        if not history:
-            raise Fault(say("no-messages"), start)
         document = Document(history, None, None, None, "lesson")
 
         def offset_of_message(index: int | None) -> int:

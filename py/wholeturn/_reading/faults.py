@@ -31,10 +31,10 @@ say = Phrasebook(
         "two-budgets": "The budget is given a second time. Keep one budget line.",
         "budget-line": "`{found}` may be meant as the budget. Write `budget 10000`, or put `#` before it.",
         # JSON and printed Python
-        "cut-off": "The text ends before this `{opening}` is closed. It seems to be cut off.",
+        "cut-off": "The text ends here with a bracket or a quote still open. It may be cut off.",
         "open-string": "This string is not closed on its line. Write a line break inside it as `\\n`.",
         "escape": "This string holds a damaged `\\` escape.",
-        "curly-quote": "`{found}` is a curly quote. Use straight quotes around keys and strings.",
+        "curly-quote": "`{found}` starts with a curly quote. Use straight quotes around keys and strings.",
         "unexpected": "`{found}` is not expected here.",
         "comma": "A comma or a closing bracket is missing before `{found}`.",
         "key": 'A key and its value, such as `"role": "user"`, are expected here, not `{found}`.',
@@ -44,6 +44,7 @@ say = Phrasebook(
         "code": "`{found}` is code, and code is never run. Give the value itself, or a JSON dump.",
         "shortened": "`{found}` stands for something that was left out. Give a full JSON dump.",
         "text-before": "The text before this bracket cannot be read. The start may be cut off.",
+        "quoted": "The data is inside quotes. Give it without them, and without the escapes that they need.",
         # What the data holds
         "no-history": (
             "No list of messages was found. Give the list, or an object that holds it under "
@@ -64,18 +65,25 @@ say = Phrasebook(
 
 
 class Fault(Exception):
-    """A refusal on its way out, placed by an offset in the text or by a path into the parsed data."""
+    """A refusal on its way out, placed by an offset in the text."""
 
-    def __init__(self, sentence: Sentence, place: int | Path) -> None:
-        super().__init__(sentence, place)
+    def __init__(self, sentence: Sentence, offset: int) -> None:
+        super().__init__(sentence, offset)
         self.sentence = sentence
-        self.place = place
+        self.offset = offset
+
+
+class ShapeFault(Exception):
+    """A refusal of parsed data, which knows no offsets: it is placed by the keys that lead to it."""
+
+    def __init__(self, sentence: Sentence, path: Path) -> None:
+        super().__init__(sentence, path)
+        self.sentence = sentence
+        self.path = path
 
 
 def excerpt(text: str) -> str:
     """Return the user's words, made short and safe to show between backticks or in a terminal."""
     text = text.strip()
-    short = text if len(text) <= 40 else text[:39] + "…"
-    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in short).replace(
-        "`", "'"
-    )
+    short = " ".join(text[:40].replace("`", "'").split()) + ("…" if len(text) > 40 else "")
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in short)

@@ -4,60 +4,101 @@ import re
 
 from .counts import INVISIBLE
 from .faults import Fault, say
-from .lesson import MESSAGE_START
+from .lines import MESSAGE_START
+from .sdk_objects import CALL
 
 Span = tuple[int, int]
 
-_LINE_START = r"(?<![^\r\n])"
-_FENCE = rf"{_LINE_START}[ \t{INVISIBLE}]*+(?:```+|~~~+)[ \t]*+[\w+-]*+(?: [\w=\". -]*+)?(?![^\r\n])"
-_FIELD = r"""\b(?:role|call_id|parts)["']?\s*[:=]|["'](?:user|assistant)["'],\s*\d"""
-_CALL = r"(?<![\w.])[A-Za-z_][\w.]*+(?:\[[\w.~, \[\]]*\])?\(\s*+\w++="
-_OPENING = rf"""
-    \[ \s*+ (?: [{{\[("'“‘#] | // | \Z | [A-Za-z_][\w.]*+ [(\[] ) | (?<![\w\]]) \[ \s*+ \] (?!\s*\w)
-  | \{{ \s*+ (?: ["'“‘}}#\\] | // | \Z | \w++\s*+: ) | \( \s*+ (?: [{{(] | ["'](?:user|assistant)["'] ) | {_CALL}
-"""
+# What a text is shows within its first lines. Looking no further keeps the cost apart from its size.
 _REACH = 100_000
+
+_LINE_START = r"(?<![^\r\n])"
+_FENCE = r"(?:```|~~~)[`~]*+[ \t]*+[\w+-]*+[\w=\". -]*+(?![^\r\n])"
+_FIELD = r"""(?<![\w.])(?:role|call_id|parts)["']?\s*+[:=]|["'](?i:user|assistant)["'],\s*+\d"""
+_MESSAGE = f"{_LINE_START}{MESSAGE_START}|{_FIELD}"
+_MESSAGE_OUTSIDE_PROSE = rf"""{_LINE_START}(?:{MESSAGE_START}|[\[{{][\s\[{{"']{{0,20}}(?:{_FIELD}))"""
+_CURL_BODY = r"""\s*+(?:\$ )?curl [^{]{0,5000}\s(?:-d|--data[\w-]*+|--json)\s*+'(\s*+\{[^']*+)'(?!\S)"""
+
+# A bracket that opens data, unlike those in `[INFO]`, `Out[3]:` or `list[dict]`.
+_OPENING = rf"""
+    \[ \s*+ (?: [{{\[("'“‘#] | // | /\* | \Z | {CALL} ) | (?<![\w\]]) \[ \s*+ \] (?!\s*\w)
+  | \{{ \s*+ (?: ["'“‘}}#\\] | // | /\* | \Z | \w++\s*+: )
+  | \( \s*+ (?: [{{(] | ["'](?:user|assistant)["'] )
+  | (?<![\w.]) {CALL} \s*+ \w++=
+"""
+_FIRST_SIGN = rf"""(?x)
+    (?P<data>{_OPENING}) | (?P<comment>(?:\#|(?<!:)//)[^\r\n]*+) | {_LINE_START}{MESSAGE_START}
+"""
 
 
 def split(text: str) -> tuple[Span, list[Span]]:
     """Return the part of the text that holds the history, and the prose outside any fence."""
-    fences = list(re.finditer(_FENCE, text)) if "```" in text or "~~~" in text else []
-    if not fences or re.search("\"\"\"|'''", text[: fences[0].start()]):  # Those fence a string's text.
-        return (0, len(text)), []
+    (start, end), prose = _unfenced(text)
+    if "curl " not in text[start : start + 100]:
+        return (start, end), prose
+    body = re.compile(_CURL_BODY).match(text, start, end)
+    return body.span(1) if body else (start, end), prose
 
-    edges = [0, *(edge for fence in fences for edge in fence.span()), len(text)]
+
+def _unfenced(text: str) -> tuple[Span, list[Span]]:
+    fences = _fences(text)
+    if not fences or any(quotes in text[: fences[0][0]] for quotes in ('"""', "'''")):
+        return (0, len(text)), []  # After triple quotes, a fence is part of a string.
+
+    edges = [0, *(edge for fence in fences for edge in fence), len(text)]
     parts = list(zip(edges[::2], edges[1::2], strict=True))
-    prose, blocks = parts[::2], parts[1::2]
-    in_block = re.compile(f"{_LINE_START}{MESSAGE_START}|{_FIELD}").search
-    in_prose = re.compile(rf"{_LINE_START}(?:{MESSAGE_START}|[\s\[{{\"']{{1,20}}(?:{_FIELD}))").search
-    histories = sorted(
-        [part for part in blocks if in_block(text, *part)] + [part for part in prose if in_prose(text, *part)]
-    )
+    histories = [
+        (start, end)
+        for index, (start, end) in enumerate(parts)
+        if re.search(
+            _MESSAGE if index % 2 else _MESSAGE_OUTSIDE_PROSE, text[start : min(end, start + _REACH)]
+        )
+    ]
     if len(histories) > 1:
-        raise Fault(say("several-histories"), histories[1][0])
-    history = (histories or blocks)[0]
-    return history, [part for part in prose if part != history]
+        raise Fault(say("several-histories"), _skip_space(text, *histories[1]))
+    history = histories[0] if histories else parts[1]
+    return history, [part for part in parts[::2] if part != history]
 
 
 def data_start(text: str, start: int, end: int) -> int | None:
     """Return where JSON or Python data begins, or None if this is the lesson format."""
+    start = _skip_space(text, start, end)
+    if start == end:
+        raise Fault(say("empty"), 0)
     head = text[start : min(end, start + _REACH)]
-    if not re.search(r"[\[{(]", head):
+    if not any(bracket in head for bracket in "[{("):
         return None
-    decisive = (
-        rf"(?x)(?P<data>{_OPENING}) | (?P<comment>(?:\#|(?<!:)//)[^\r\n]*) | {_LINE_START}{MESSAGE_START}"
-    )
-    match = next((match for match in re.finditer(decisive, head) if not match["comment"]), None)
-    if match is None or not match["data"]:
-        bare = re.match(rf"[\s{INVISIBLE}]*+(?=[\[{{])", head)
-        return start + bare.end() if bare and match is None else None
+    if head[:40].replace(" ", "").replace("\n", "").startswith(("[{", '{"')):
+        return start
 
-    # Quotes and closing braces are the remains of data, which must not be passed over as prose.
-    before = re.sub(r"""(?:#|//)[^\r\n]*|["']\w+["']\s*:\s*$|(?<=\w)'(?=\w)""", "", head[: match.start()])
-    if re.search(r"""["'{}]""", before):
-        raise Fault(say("text-before"), start + match.start())
-    return start + match.start()
+    sign = next((match for match in re.finditer(_FIRST_SIGN, head) if not match["comment"]), None)
+    if sign is None:
+        return start if head[0] in "[{" else None
+    if not sign["data"]:
+        return None
+
+    # Quotes and braces are the remains of data, which must not be passed over as prose.
+    harmless = r"""(?:#|//)[^\r\n]*+|["']\w++["']\s*+:\s*+\Z|(?<=\w)'(?=\w)"""
+    if re.search(r"""["'{}]""", re.sub(harmless, "", head[: sign.start()])):
+        is_quoted = re.search(r"""(?:^|[\s=$b])["']\s*+\Z""", head[: sign.start()])
+        raise Fault(say("quoted" if is_quoted else "text-before"), start + sign.start())
+    return start + sign.start()
 
 
 def holds_messages(text: str) -> bool:
-    return bool(re.search(f"{_LINE_START}{MESSAGE_START}|{_FIELD}", text[:_REACH]))
+    return re.search(_MESSAGE, text[:_REACH]) is not None
+
+
+def _fences(text: str) -> list[Span]:
+    if "```" not in text and "~~~" not in text:
+        return []
+    # Searching for the marks first, and for the line's start second, is several times as fast.
+    return [
+        match.span()
+        for match in re.finditer(_FENCE, text)
+        if ("\n" + text[max(match.start() - 40, 0) : match.start()]).rstrip(f" \t{INVISIBLE}")[-1] in "\r\n"
+    ]
+
+
+def _skip_space(text: str, start: int, end: int) -> int:
+    return end - len(text[start:end].lstrip(f" \t\r\n\u00a0{INVISIBLE}"))

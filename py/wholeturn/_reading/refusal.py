@@ -24,7 +24,7 @@ _TOO_LONG = (
     rf"exceed context limit: {_TOKENS} \+ [\d,]+ > {_MAXIMUM}",
     # OpenAI, and servers that copy it
     rf"maximum context length is {_MAXIMUM} tokens.{{0,80}}?\({_TOKENS} in (?:the messages|your prompt)",
-    rf"maximum context length is {_MAXIMUM} tokens.{{0,80}}?(?:resulted in|requested(?: about)?|has) {_TOKENS}",
+    rf"context length is {_MAXIMUM} tokens.{{0,80}}?(?:resulted in|requested(?: about)?|has) {_TOKENS}",
     rf"exceed the configured limit of {_MAXIMUM} tokens.{{0,40}}?resulted in {_TOKENS}",
     rf"maximum context length is {_MAXIMUM}",
     # Gemini
@@ -38,21 +38,24 @@ _TOO_LONG = (
 )
 
 _INDEX = r"\b(?:messages|input|contents)(?:\.?\[|\.|['\"], )(\d{1,9})\b"
-_GEMINI_POSITION = r"\b(?:position (\d{1,9})\b|in the (\d{1,9})\. content block)"
+_GEMINI_POSITION = r"\b(?:position (\d{1,9})\b|in the `?(\d{1,9})\.`? content block)"
 
 _ID = r"[\w-]+(?:[.:][\w-]+)*"
 _PREFIXED_ID = r"\b(?:(?:srv|mcp)?toolu|tooluse|call|fc|rs|msg|ctc|ws)_(?!ids?\b)[\w-]+"
 _LISTED_IDS = (
     r"(?:`tool_result` blocks|immediately after|response messages|following Ids|duplicate Ids|with id"
-    rf"|with call_id|for function call(?! output)|(?<=Item)(?= '))(?:: ?| [`']| (?=\S*[\d_]))({_ID}(?:, {_ID})*)"
+    rf"|with call_id|for function call(?! output)|(?<=Item)(?= '))"
+    rf"(?:: ?| [`']| (?=\S*[\d_]))({_ID}(?:, {_ID})*)"
 )
 
 _ERROR_MARKS = (
     r"Error code: \d{3}|API ?Error|BadRequest|invalid_request_error|ValidationException|INVALID_ARGUMENT"
     r"""|Traceback \(most recent|["']error["']: ?[{"']|prompt is too long|Input is too long"""
-    r"|exceeds the context window|Please ensure that|thought_signature in|No tool (?:call|output) found"
-    r"|messages with role '|message with 'tool_calls'|provided without its required|`tool_(?:use|result)` (?:ids|block)"
-    r"|\bmessages\.\d|'(?:messages|input)\[\d|conversation must (?:start|end|alternate)|content blocks must"
+    r"|exceeds the context window|Please ensure that|thought_signature|No tool (?:call|output) found"
+    r"|messages with role '|message with 'tool_calls'|provided without its required"
+    r"|`tool_(?:use|result)` (?:ids|block)"
+    r"|\bmessages\.\d|['.](?:messages|input|contents)\[\d"
+    r"|conversation must (?:start|end|alternate)|content blocks must"
 )
 _LONGEST = 100_000
 
@@ -84,7 +87,8 @@ def _plain(text: str) -> str:
     text = text[-_LONGEST:]
     # A frame quotes the caller's code, where `messages[0]` is not the API speaking.
     text = re.sub(r'(?m)^([ \t]*+)File ".*\n(?:\1[ \t].*\n)*', "", text)
-    text = re.sub(r"(?m)^(?:-+> *| +)\d+ .*\n(?=[\s\S]*^\w+(?:Error|Exception))", "", text)
+    if "Traceback" in text:  # A notebook numbers the lines that it quotes.
+        text = re.sub(r"(?m)^(?:-++> *+| ++)\d+ .*\n", "", text)
     text = re.sub(r"\\++u00([0-7][0-9a-fA-F])", lambda match: chr(int(match[1], 16)), text)
     text = re.sub(r"\\++[nrt]?", lambda match: "" if match[0][-1] == "\\" else " ", text)
     return " ".join(text.replace("&gt;", ">").split())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import Any, NamedTuple
 
-from .faults import Fault, Path, say
+from .faults import Path, ShapeFault, say
 from .lesson import is_lesson_item, lesson_item
 from .limits import MAX_COUNT, MAX_MESSAGES
 
@@ -12,6 +12,7 @@ _BODY_KEYS = ("messages", "input", "contents")
 _LOG_KEYS = ("history", "traj", "data")
 # Where logs, batch files and the SDKs' debug output put a request's body.
 _WRAPPERS = ("request", "body", "json_data", "params", "kwargs", "data", "input")
+_MESSAGE_KEYS = {"role", "content", "parts", "call_id", "encrypted_content", "data", "kwargs"}
 _SERVER_STATE = ("previous_response_id", "conversation", "cachedContent", "cached_content")
 
 
@@ -30,13 +31,16 @@ def find_history(data: Any, path: Path = ()) -> Found:
     if isinstance(data, list):
         return _in_list(data, path)
     if not isinstance(data, dict):
-        raise Fault(say("no-history"), path)
+        raise ShapeFault(say("no-history"), path)
 
-    key = _list_key(data, _BODY_KEYS, path) or _list_key(data, _LOG_KEYS, path)
+    key = _list_key(data, path)
     if key is None:
         return _in_wrapper(data, path)
     if data.get("has_more") is True:
-        raise Fault(say("one-page"), (*path, "has_more"))
+        raise ShapeFault(say("one-page"), (*path, "has_more"))
+
+    if key == "messages" and "sizes_only" in data:
+        return Found(data, (*path, key), range(len(data[key])))
 
     found = _in_list(data[key], (*path, key))
     if found.history is not data[key]:
@@ -51,19 +55,20 @@ def find_history(data: Any, path: Path = ()) -> Found:
 def require_finite(data: Any, path: Path) -> None:
     """Refuse NaN and infinity, which Python writes into logs but no request can carry."""
     if isinstance(data, float) and not isfinite(data):
-        raise Fault(say("not-finite", found="NaN" if data != data else "Infinity"), path)
+        raise ShapeFault(say("not-finite", found="NaN" if data != data else "Infinity"), path)
     if isinstance(data, dict | list):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
             require_finite(value, (*path, key))
 
 
-def _list_key(data: dict[str, Any], keys: tuple[str, ...], path: Path) -> str | None:
-    """Return which of `keys` holds the messages."""
-    lists = [key for key in keys if isinstance(data.get(key), list)]
-    likely = [key for key in lists if any(map(_is_message, data[key][:1]))]
-    if len(likely) > 1 and data[likely[0]] != data[likely[1]]:
-        raise Fault(say("two-lists", first=likely[0], second=likely[1]), (*path, likely[1]))
-    return next(iter(likely or lists), None)
+def _list_key(data: dict[str, Any], path: Path) -> str | None:
+    """Return the key that holds the messages. A body's own keys come before a log's."""
+    lists = [key for key in _BODY_KEYS + _LOG_KEYS if isinstance(data.get(key), list)]
+    likely = [key for key in lists if any(map(_may_be_message, data[key][:10]))]
+    rivals = [key for key in likely if key in _BODY_KEYS] or likely
+    if len(rivals) > 1 and data[rivals[0]] != data[rivals[1]]:
+        raise ShapeFault(say("two-lists", first=rivals[0], second=rivals[1]), (*path, rivals[1]))
+    return next(iter(rivals or lists), None)
 
 
 def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
@@ -73,25 +78,25 @@ def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
             if found.history is inner and found.known_tokens is None:
                 return found._replace(known_tokens=_reported_tokens(inner, data))
             return found
-    if isinstance(data.get("input"), str) or isinstance(data.get("contents"), str | dict):
-        return Found(data, path, ())  # These APIs take a lone prompt in place of a list.
-    raise Fault(say("no-history"), path)
+    if _has_lone_prompt(data):
+        return Found(data, path, ())
+    raise ShapeFault(say("no-history"), path)
 
 
 def _in_list(items: list[Any], path: Path) -> Found:
     if items and _is_run(items[0]):
         runs = sum(map(_is_run, items))
         if runs > 1:
-            raise Fault(say("several-runs", count=runs), path)
+            raise ShapeFault(say("several-runs", count=runs), path)
         if len(items) > 1:
-            raise Fault(say("several-histories"), (*path, 1))
+            raise ShapeFault(say("several-histories"), (*path, 1))
         return find_history(items[0], (*path, 0))
 
     # A log's bookkeeping lines may come first, so the first line alone does not tell.
     sample = [item for item in items[:1000] if isinstance(item, dict) and "role" not in item]
     for item in sample:
         if product := _unsupported_log(item):
-            raise Fault(say("unsupported-log", product=product), path)
+            raise ShapeFault(say("unsupported-log", product=product), path)
     if any(map(_is_transcript_line, sample)):
         from .claude_code import live_history
 
@@ -100,21 +105,25 @@ def _in_list(items: list[Any], path: Path) -> Found:
         return Found(messages, path, places, "claude-code")
 
     _require_few(items, path)
+    if items and isinstance(items[0], list) and list(map(type, items[0])) == [str, str]:
+        raise ShapeFault(say("unsupported-objects", product="LangChain"), (*path, 0))  # (role, text)
     if items and is_lesson_item(items[0]):
         lesson = [lesson_item(item, (*path, index)) for index, item in enumerate(items)]
         return Found(lesson, path, range(len(items)), "lesson")
-    if len(items) == 1 and sample and not _is_message(items[0]):
-        raise Fault(say("no-history"), (*path, 0))
+    is_in_body = bool(path) and path[-1] in _BODY_KEYS
+    if items and not is_in_body and not any(map(_may_be_message, items)):
+        raise ShapeFault(say("no-history"), (*path, 0))
     return Found(items, path, range(len(items)))
 
 
 def _require_few(messages: list[Any], path: Path) -> None:
     if len(messages) > MAX_MESSAGES:
-        raise Fault(say("too-many", limit=MAX_MESSAGES), ())
+        raise ShapeFault(say("too-many", limit=MAX_MESSAGES), ())
 
 
-def _is_message(item: Any) -> bool:
-    return isinstance(item, dict) and any(key in item for key in ("role", "type", "parts", "content"))
+def _may_be_message(item: Any) -> bool:
+    """Tell messages, if only those of a library, from content blocks, tools, errors and other data."""
+    return isinstance(item, dict) and "tool_use_id" not in item and not _MESSAGE_KEYS.isdisjoint(item)
 
 
 def _is_run(item: Any) -> bool:
@@ -125,13 +134,16 @@ def _is_run(item: Any) -> bool:
         return False
     if any(isinstance(item.get(key), list) for key in _BODY_KEYS + _LOG_KEYS):
         return True
-    if "type" in item:
-        return False
-    return (
-        isinstance(item.get("input"), str)
-        or isinstance(item.get("contents"), str | dict)
-        or any(isinstance(item.get(key), dict) and _is_run(item[key]) for key in _WRAPPERS)
+    if "type" in item:  # A block or an item, whose `input` or `data` is its own, unless it logs a request.
+        return isinstance(item.get("request"), dict) and _is_run(item["request"])
+    return _has_lone_prompt(item) or any(
+        isinstance(item.get(key), dict) and _is_run(item[key]) for key in _WRAPPERS
     )
+
+
+def _has_lone_prompt(body: dict[str, Any]) -> bool:
+    """Two APIs take one prompt in place of a list."""
+    return isinstance(body.get("input"), str) or isinstance(body.get("contents"), str | dict)
 
 
 def _is_transcript_line(line: dict[str, Any]) -> bool:

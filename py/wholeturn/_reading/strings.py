@@ -17,6 +17,8 @@ _ESCAPE = re.compile(r"(?s)\\([0-3][0-7]{0,2}|.)")
 
 def unquote(literal: str) -> str:
     """Return a literal's value. Raises ValueError for a damaged escape."""
+    if literal[0] == literal[-1] != literal[1] and "\\" not in literal:
+        return literal[1:-1]
     quoted = literal.lstrip("bBrRuU")
     prefix = literal[: -len(quoted)].lower()
     width = 3 if quoted.startswith(("'''", '"""')) else 1

@@ -1,0 +1,74 @@
+"""What may stand above the messages of the lesson format: a title, and a header that names the columns."""
+
+import re
+from typing import NamedTuple
+
+from .counts import TOKENS, UNIT
+from .lines import GAP, KINDS, MESSAGE_START, ROLES, Line
+
+_COLUMNS = (("role", "نقش"), ("tokens", "token", "توکن"), ("kind", "type", "نوع"))
+_OTHER_ROLES = ("system", "developer", "tool", "human", "ai")
+_LAST_NUMBER = rf"(?:(?<![^\W\d])([^\W\d]++)|^){GAP}*+\d[\d,._٬]*+\s?{UNIT}?(?:\s{TOKENS})?\W*$"
+
+
+class Header(NamedTuple):
+    delimiter: str | None
+    width: int
+    places: list[int]
+    """The columns of the role, the count and the kind."""
+
+    def fields(self, line: Line) -> list[str] | None:
+        """Return the role, the count and the kind, if the line is laid out as the header says."""
+        cells = _cells(line.text, self.delimiter)
+        ends_in_note = max(self.places) < self.width - 1
+        if len(cells) <= max(self.places) or (len(cells) > self.width and not ends_in_note):
+            return None
+        fields = [cells[place] for place in self.places]
+        return fields if fields[0].lower() in ROLES else None
+
+
+def header_on(line: Line) -> Header | None:
+    text = line.text.lower()
+    if not all(any(name in text for name in names) for names in _COLUMNS):
+        return None
+    delimiter = next((mark for mark in "|\t;," if mark in text), None)
+    cells = _cells(text, delimiter)
+    places = [place for names in _COLUMNS for place, cell in enumerate(cells) if cell in names]
+    return Header(delimiter, len(cells), places) if len(places) == len(_COLUMNS) else None
+
+
+def is_title(line: Line) -> bool:
+    """Say whether a line above the first message is prose. A mistyped message or budget must not pass."""
+    text = line.text.lower()
+    words = re.findall(r"[^\W\d]+", re.sub(rf"(?<=\d)\s?{UNIT}\b", "", text))
+    if not re.search(r"\d", text):
+        return not (words and words[0] in ROLES and (len(words) <= 2 or words[-1] in KINDS))
+    if re.match(MESSAGE_START, text) or (set(words) & set(ROLES) and set(words) & set(KINDS)):
+        return False
+
+    ending = re.search(_LAST_NUMBER, text)
+    if ending and len(words) <= 3:
+        is_named = ending[1] and _resembles(ending[1], "budget", "limit", "max", "max_tokens", "tokens")
+        is_bare = not ending[1] and not re.search(r"\d\.\d\d?\.", text)  # 25.12.2026 is a date.
+        if is_named or is_bare:
+            raise line.refuse("budget-line")
+    if not 0 < len(words) <= 2:
+        return True
+    if _resembles(words[0], *ROLES) or words[0] in _OTHER_ROLES:
+        return False
+    return not _resembles(words[-1], *KINDS) or bool(ending and len(words) == 1)  # "Task 2" is a title.
+
+
+def _cells(text: str, delimiter: str | None) -> list[str]:
+    import csv
+
+    cells = (
+        next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)) if delimiter else text.split()
+    )
+    return [cell.strip().strip("`*") for cell in cells]
+
+
+def _resembles(word: str, *names: str) -> bool:
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(word, names, cutoff=0.7))

@@ -1,0 +1,49 @@
+"""The lines of the lesson format, and the words and marks that they are made of."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .counts import INVISIBLE
+from .faults import Fault, excerpt, say
+
+ROLES = ("user", "assistant")
+KINDS = ("task", "text", "tool_use", "tool_result")
+
+# Spaces and delimiters, and the quotes and marks that CSV and Markdown add.
+MARKS = r"""\s,;،؛|:="'“”‘’`*"""
+GAP = f"[{MARKS}]"
+BULLET = rf"[{MARKS}>•+-]*+"
+
+# How a message's line starts, for telling it from prose and from the other formats.
+_INLINE_GAP = rf"(?:(?![\r\n])[{MARKS}{INVISIBLE}])"
+MESSAGE_START = rf"(?:{_INLINE_GAP}|[\d.)>•+-])*+(?i:user|assistant){_INLINE_GAP}++\d"
+
+# Blank lines and comments are passed over inside the search, where that costs least.
+_LINE = r"(?:\s*[\r\n]|\s*+#[^\r\n]*+)*+([^\r\n#]*+)"
+_HIDE = dict.fromkeys(map(ord, INVISIBLE))
+
+
+class Line(NamedTuple):
+    """A line without its comment. `text` also lacks the invisible characters that `raw` may have."""
+
+    text: str
+    raw: str
+    start: int
+
+    def offset(self, column: int) -> int:
+        """Return where `text[column]` stands in the whole input."""
+        if len(self.text) == len(self.raw):
+            return self.start + column
+        visible = [index for index, character in enumerate(self.raw) if character not in INVISIBLE]
+        return self.start + [*visible, len(self.raw)][column]
+
+    def refuse(self, name: str) -> Fault:
+        indent = len(self.raw) - len(self.raw.lstrip())
+        return Fault(say(name, found=excerpt(self.text)), self.start + indent)
+
+
+def lines(text: str, start: int, end: int) -> Iterator[Line]:
+    for match in re.compile(_LINE).finditer(text, start, end):
+        if raw := match[1].rstrip():
+            yield Line(raw if raw.isascii() else raw.translate(_HIDE), raw, match.start(1))
