@@ -1,30 +1,114 @@
-"""The offline estimate."""
+"""The offline estimate: a sum of terms, with weights for each family of models.
 
-from .._data import to_json
+`tests/bench/estimate.py` fits the weights through this class, so the sum must stay linear in them.
+"""
+
+from typing import Any
+
+from .._data import Json, as_dict, as_list, as_text, to_json
 from .._history import History, Part
+from . import fitted, media, settings
+from .families import CLAUDE_TOOLS, FAMILIES, Weights, identify
+from .text import counter
 
 
 class Estimator:
     """Counts for one history's format and model. A message's count never depends on its neighbours."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, weights: Weights | None = None) -> None:
         self._history = history
+        self._model = identify(history.format.name, as_text(history.model))
+        self._family = FAMILIES[self._model.family]
+        self._weights = weights or fitted.WEIGHTS[self._model.family]
+        self._count = counter(fitted.TEXT[self._family.tokenizer])
 
     def text(self, text: str) -> float:
-        return len(text) / 4
+        return self._count(text) * self._weights.text_rate
 
     def message(self, parts: list[Part]) -> float:
-        return 4 + sum(self.text(part.text) for part in parts)
+        weights, count = self._weights, self._count
+        tokens, written, calls = weights.message, 0.0, 0
+        for part in parts:
+            kind = part.kind
+            if kind == "text":
+                written += count(part.text)
+            elif kind == "call" or kind == "server_call":
+                calls += 1
+                tokens += weights.call + weights.payload_rate * count(part.text)
+                written += count(part.name)
+                if signature := part.raw.get("thoughtSignature") or part.raw.get("thought_signature"):
+                    tokens += media.sealed(signature)
+            elif kind == "result":
+                tokens += weights.result
+                if part.text is part.raw.get("content") or part.text is part.raw.get("output"):
+                    written += count(part.text)
+                else:
+                    tokens += self._mixed(part)
+            elif kind == "thinking":
+                tokens += self._thinking(part, parts)
+            elif kind == "media":
+                tokens += media.price(part.raw, self._family, self.text)[0]
+            elif tools := as_list(part.raw.get("tools")):
+                tokens += weights.added + sum(self._tool(as_dict(tool)) for tool in tools)
+            else:
+                tokens += self._mixed(part)
+        return tokens + written * weights.text_rate + (weights.parallel if calls > 1 else 0)
 
     def preamble(self) -> float:
-        """The system prompt and tools in the body, or 0 if it has none."""
-        system, tools = self._history.format.preamble(self._history.body)
-        return self.text(system) + sum(self.text(to_json(tool)) for tool in tools)
+        """The system prompt, tools and output schema in the body, or 0 if it has none."""
+        body, weights = self._history.body, self._weights
+        system, tools = self._history.format.preamble(body)
+        tokens = weights.system + self.text(system) if system else 0
+        if tools:
+            forced = settings.forces_call(body)
+            tokens += self._model.tool_prompt[forced] + weights.tools + forced * weights.forced
+            tokens += sum(self._tool(tool) for tool in tools if not tool.get("defer_loading"))
+        if schema := settings.output_schema(body):
+            rates = weights.output_field, weights.output_words_rate, weights.output_json_rate
+            tokens += weights.output + self._schema(schema, *rates)
+        return tokens
 
     def framing(self) -> float:
         """What every request costs, however empty."""
-        return 3
+        return self._weights.request + self._weights.thinking * settings.thinks(self._history.body)
 
     def error(self) -> tuple[int, int] | None:
         """The median and 90th percentile of the error on held-out requests, in percent, if measured."""
-        return None
+        format = self._history.format.name
+        if not self._model.named:
+            return fitted.ERRORS_WITHOUT_MODEL.get(format)
+        return fitted.ERRORS.get(format) if self._model.family != "other" or format == "bedrock" else None
+
+    def _tool(self, tool: Json) -> float:
+        definition, weights = settings.definition(tool), self._weights
+        if definition is None:
+            known = CLAUDE_TOOLS if self._model.family.startswith("claude") else {}
+            kind = as_text(tool.get("type"))
+            return next((known[name] for name in known if kind.startswith(name)), self._family.built_in)
+        return weights.tool + self._schema(definition, weights.field, weights.words_rate, weights.json_rate)
+
+    def _schema(self, schema: Any, field: float, words_rate: float, json_rate: float) -> float:
+        words: list[str] = []
+        tokens = field * settings.outline(schema, words) + words_rate * self._count(" ".join(words))
+        return tokens + json_rate * self._count(as_text(schema) or to_json(schema))
+
+    def _mixed(self, part: Part) -> float:
+        """A part whose text may leave out media, or spell it out in base64."""
+        tokens, text = 0.0, part.text
+        for block in media.enclosed(part.raw):
+            price, payload = media.price(block, self._family, self.text)
+            tokens += price
+            if 0 < len(payload) < len(text):
+                text = text.replace(to_json(payload)[1:-1], "", 1)
+        return tokens + self.text(text)
+
+    def _thinking(self, part: Part, beside: list[Part]) -> float:
+        # Only a message with a call can belong to the reply in progress, whose thinking every model reads.
+        if not self._model.keeps_thinking and all(other.kind != "call" for other in beside):
+            return 0
+        block: Any = as_dict(part.raw.get("reasoningContent")) or part.raw
+        block = as_dict(block.get("reasoningText")) or block
+        hidden = (block.get(key) for key in ("signature", "data", "redactedContent", "encrypted_content"))
+        # The text may be a summary of what the signature holds in full. OpenAI's is never read.
+        shown = 0 if "summary" in block else self.text(part.text)
+        return max(shown, *map(media.sealed, hidden))
