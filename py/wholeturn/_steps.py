@@ -4,7 +4,6 @@ A plain caller, an async caller and the page each drive the same generator in th
 """
 
 from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping
-from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
 _T = TypeVar("_T")
@@ -33,7 +32,8 @@ def run(steps: Steps[_T], callables: Callables) -> _T:
             name, calls = steps.send(answers)
         except StopIteration as done:
             return done.value  # type: ignore[no-any-return]
-        answers = list(starmap(callables[name], calls))
+        function = callables[name]
+        answers = [function(*arguments) for arguments in calls]
         if answers and isinstance(answers[0], Awaitable):
             for answer in answers:
                 getattr(answer, "close", bool)()  # Spares the caller a warning for each coroutine.
@@ -47,7 +47,7 @@ async def run_async(steps: Steps[_T], callables: Callables) -> _T:
             name, calls = steps.send(answers)
         except StopIteration as done:
             return done.value  # type: ignore[no-any-return]
-        answers = [
-            await answer if isinstance(answer, Awaitable) else answer
-            for answer in starmap(callables[name], calls)
-        ]
+        answers = []
+        for arguments in calls:
+            answer = callables[name](*arguments)
+            answers.append(await answer if isinstance(answer, Awaitable) else answer)

@@ -31,7 +31,7 @@ def digest(messages: Sequence[Any], max_tokens: int) -> str:
     lines = list(dict.fromkeys(lines))
     estimator = Estimator(history)
     spare, chosen = max_tokens - estimator.text(_LABEL), set()
-    for line in sorted(lines[::-1], key=lambda line: line.startswith(_CALLED)):
+    for line in sorted(lines, key=lambda line: line.startswith(_SAID))[::-1]:
         if spare < 5:
             break
         if (size := estimator.text(f"\n{line}")) <= spare:

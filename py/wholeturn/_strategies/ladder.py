@@ -32,7 +32,7 @@ class Ladder:
         self.turns = turns = split(history, starts, self.pins, recalls=bool(options.retrieve))
 
         # Turns that the server ignores cost nothing, so dropping them gains nothing.
-        unread = history.format.ignored(history)
+        self.unread = unread = history.format.ignored(history)
         self.droppable = [
             t for t in range(turns.total) if t not in turns.held and turns.bounds[t + 1] > unread
         ]
@@ -40,7 +40,7 @@ class Ladder:
         self.strips = options.thinking == "strip" or (
             options.thinking is None and history.format.binds_thinking(history) is not False
         )
-        self.old_notes = notes.earlier_notes(history, turns.bounds[0], options, self.pins)
+        self.old_notes = notes.earlier_notes(self)  # They go with the first turn that goes.
 
         self.shrinks: list[shrink.Step] = []
         self.stripping: dict[int, list[Edit]] = {}  # The edits that take the thinking out of a message.
@@ -52,9 +52,13 @@ class Ladder:
         self.scores: Sequence[float] | None = None  # Retrieval's ranking of the droppable turns.
 
     def members(self, turn: int) -> list[int]:
-        """The messages that go when a turn is dropped. System messages outlive their turn."""
-        roles = self.history.roles
-        return [index for index in self.turns.span(turn) if roles[index] != "system"]
+        """The messages that go when a turn is dropped."""
+        return [index for index in self.turns.span(turn) if index not in self.loose]
+
+    @cached_property
+    def loose(self) -> set[int]:
+        """Messages that do not share their turn's fate: system messages, and earlier notes."""
+        return {*self.old_notes, *(i for i, role in enumerate(self.history.roles) if role == "system")}
 
     def drops_at(self, level: int) -> int:
         """How many turns are dropped at a level."""
@@ -98,10 +102,14 @@ class Ladder:
     def _drop(self, turns: list[int]) -> Steps[None]:
         if not turns:
             return
-        bounds, roles = self.turns.bounds, self.history.roles
+        bounds = self.turns.bounds
         first = min(self.first_changes[-1], bounds[turns[0]], *self.old_notes)
         total = self.totals[-1] - (yield from self._change_at(first))
-        going = (0 if role == "system" else cost for role, cost in zip(roles, self.costs, strict=True))
+        if not self.weights:
+            total -= sum(self.costs[index] for index in self.old_notes)
+        going = list(self.costs)
+        for index in self.loose:
+            going[index] = 0
         before = list(accumulate(going, initial=0))
         weights = [before[bounds[turn + 1]] - before[bounds[turn]] for turn in turns]
         self.weights += weights
@@ -115,9 +123,7 @@ class Ladder:
         stripping = {i: edits for i in spoiled if (edits := history.format.strip_thinking(history, i))}
         self.stripping |= stripping
         lean = {index: history.edited_message(index, edits) for index, edits in stripping.items()}
-        left = {
-            index: message for index, message in lean.items() if message is not None and self.costs[index]
-        }
+        left = {i: message for i, message in lean.items() if message is not None and i >= self.unread}
         counts = dict(zip(left, (yield from self.meter.count(list(left.values()))), strict=True))
         saved = 0
         for index in stripping:

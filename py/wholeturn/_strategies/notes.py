@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from .._edits import MARK
 from .._history import History
 from .._steps import Steps, ask
-from .options import Options
 from .plan import Note, Plan
 
 if TYPE_CHECKING:
@@ -20,24 +20,31 @@ SUMMARY = f"{MARK} Summary of earlier messages:"
 _TOOLS_NAMED = 5
 
 
-def earlier_notes(history: History, head: int, options: Options, pins: Collection[int]) -> list[int]:
+def earlier_notes(ladder: Ladder) -> list[int]:
     """Notes from an earlier call. A loop that keeps only the trimmed history would pile them up."""
-    if options.summary_tokens is None and not options.note:
+    history, options = ladder.history, ladder.options
+    if not (ladder.droppable and (options.note or options.summary_tokens)):
         return []
-    heading = _CUT if options.summary_tokens is None else SUMMARY
-    alone = ((index, history.parts[index]) for index in range(head) if index not in pins)
-    return [index for index, parts in alone if len(parts) == 1 and parts[0].text.startswith(heading)]
+    headings = (_CUT, SUMMARY) if options.summary_tokens else (_CUT,)
+    # One that opens the conversation may be all that keeps the assistant from coming first.
+    opening = next(index for index, role in enumerate([*history.roles, ""]) if role != "system")
+    return [
+        index
+        for index in range(max(opening + 1, ladder.unread), ladder.turns.bounds[-2])
+        if history.roles[index] == "user" and index not in ladder.pins
+        if len(parts := history.parts[index]) == 1 and parts[0].kind == "text"
+        if parts[0].text.startswith(headings)
+    ]
 
 
 def allowance(ladder: Ladder) -> Steps[int]:
-    """How much more room a plan needs for its note."""
-    tokens = ladder.options.summary_tokens or 0
-    if ladder.options.note and not tokens:
-        longest = _cut_text(ladder.history, (i for turn in ladder.droppable for i in ladder.members(turn)))
-        (tokens,) = yield from ladder.meter.count(
-            [ladder.history.format.message("user", f"{_CUT} {longest}")]
-        )
-    return max(1, tokens - _freed(ladder)) if tokens else 0
+    """How much room a plan that drops a turn needs for its note."""
+    if ladder.options.summary_tokens or not ladder.options.note:
+        return ladder.options.summary_tokens or 0
+    everything = [*ladder.old_notes, *(i for turn in ladder.droppable for i in ladder.members(turn))]
+    longest = f"{_CUT} {_cut_text(ladder.history, everything)}".strip()
+    (tokens,) = yield from ladder.meter.count([ladder.history.format.message("user", longest)])
+    return max(tokens, 1)
 
 
 def add_note(plan: Plan, room: int) -> Steps[Plan]:
@@ -45,8 +52,7 @@ def add_note(plan: Plan, room: int) -> Steps[Plan]:
     ladder = plan.ladder
     if not (ladder.allowance and plan.dropped_turns()):
         return plan
-    history, limit = ladder.history, ladder.options.summary_tokens
-    spare = room - plan.tokens + _freed(ladder)
+    history, limit, spare = ladder.history, ladder.options.summary_tokens, room - plan.tokens
     if limit is None:
         return (yield from _with_note(plan, _CUT, _cut_text(history, plan.dropped_messages()), spare))
 
@@ -54,7 +60,7 @@ def add_note(plan: Plan, room: int) -> Steps[Plan]:
     (heading,) = yield from ladder.meter.count([history.format.message("user", SUMMARY)])
     if spare <= heading:
         return plan
-    messages = [history.originals[index] for index in (*ladder.old_notes, *plan.dropped_messages())]
+    messages = [history.originals[index] for index in plan.dropped_messages()]
     summary = yield from ask("summarise", messages, spare - heading)
     if not isinstance(summary, str) or not summary.strip():
         raise ValueError(f"summarise must return the summary as text, not {summary!r:.80}")
@@ -73,18 +79,18 @@ def _with_note(plan: Plan, heading: str, text: str, spare: int) -> Steps[Plan]:
         message = ladder.history.format.message("user", f"{heading} {shown}" if length else heading)
         (tokens,) = yield from ladder.meter.count([message])
         if tokens <= spare and (length or heading == _CUT):
-            note = Note(heading, text, message, tokens)
-            return plan._replace(note=note, tokens=plan.tokens + tokens - _freed(ladder))
+            return plan._replace(note=Note(heading, text, message, tokens), tokens=plan.tokens + tokens)
         if not length:
             return plan
         length = int(length * min(0.9, max(spare, 0) / max(tokens, 1)))
 
 
-def _freed(ladder: Ladder) -> int:
-    return sum(ladder.costs[index] for index in ladder.old_notes)
-
-
 def _cut_text(history: History, indices: Iterable[int]) -> str:
-    tools = Counter(part.name for part in history.parts_in(indices) if part.kind == "call")
+    tools: Counter[str] = Counter()
+    for part in history.parts_in(indices):
+        if part.kind == "call":
+            tools[part.name] += 1
+        elif part.kind == "text" and part.text.startswith(_CUT):
+            tools.update({name: int(n) for name, n in re.findall(r" (\S+) \((\d{1,9})\)", part.text)})
     named = ", ".join(f"{name} ({count})" for name, count in tools.most_common(_TOOLS_NAMED))
     return f"They held calls to: {named}." if named else ""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .._edits import Edit, drop, insert
+from .._edits import Edit, insert
 from .._errors import CannotFit
 from .._steps import Steps
 from . import retrieve
@@ -33,9 +34,9 @@ class Plan(NamedTuple):
 
     def dropped_messages(self) -> list[int]:
         """The members of the dropped turns, and the earlier notes that a new one replaces."""
-        bounds, roles = self.ladder.turns.bounds, self.ladder.history.roles
-        members = [i for turn in self.dropped_turns() for i in range(bounds[turn], bounds[turn + 1])]
-        return [*(self.ladder.old_notes if self.note else ()), *(i for i in members if roles[i] != "system")]
+        turns, bounds, loose = self.dropped_turns(), self.ladder.turns.bounds, self.ladder.loose
+        members = [i for turn in turns for i in range(bounds[turn], bounds[turn + 1]) if i not in loose]
+        return sorted([*self.ladder.old_notes, *members]) if turns else []
 
     def note_position(self) -> int:
         history = self.ladder.history
@@ -70,8 +71,8 @@ class Plan(NamedTuple):
 
     def edits(self) -> list[Edit]:
         dropped = self.dropped_messages()
-        head = self.ladder.turns.bounds[0]
-        edits = [drop((index,), "old-turn" if index >= head else "old-note") for index in dropped]
+        notes = set(self.ladder.old_notes)
+        edits = [Edit("drop", (index,), "old-note" if index in notes else "old-turn") for index in dropped]
         if self.note:
             reason = "note" if self.ladder.options.summary_tokens is None else "summary"
             edits.insert(0, insert((self.note_position(),), self.note.message, reason))
@@ -81,23 +82,26 @@ class Plan(NamedTuple):
         return edits
 
 
-def choose(ladder: Ladder, room: int) -> Steps[Plan]:
-    """The plan for a room, which is the budget less the reserve. It has no note yet."""
+def choose(ladder: Ladder, room: int, *, stable: bool = True) -> Steps[Plan]:
+    """The plan for a room, which is the budget less the reserve. It has no note yet.
+
+    Without `stable`, the option `target` is the caller's business.
+    """
     options = ladder.options
     if ladder.needed > room:
         raise CannotFit(ladder.needed + options.reserve)
-    level = ladder.level_for(room)
-    if not ladder.drops_at(level):
-        return Plan(ladder, level, ladder.totals[level])
-
-    share = options.retrieve or 0
-    level = ladder.level_for(room - share)
-    if options.target is not None and ladder.drops_at(level) > ladder.forced:
-        set_aside = share + ladder.allowance
-        drops = _stable_drops(ladder, room - set_aside, min(options.target, room) - set_aside)
-        level = max(level, len(ladder.shrinks) + drops)
+    level, share = ladder.level_for(room), options.retrieve or 0
+    outgrown = level > ladder.forced
+    if ladder.drops_at(level):
+        level = ladder.level_for(room - share)
+    if stable and outgrown and options.target is not None:
+        lower = len(ladder.shrinks) + max(ladder.forced, _stable_drops(ladder, room, options.target))
+        if lower > level and ladder.totals[lower] <= room:
+            level = lower
     plan = Plan(ladder, level, ladder.totals[level])
-    return (yield from retrieve.recall(plan, room - ladder.allowance)) if share else plan
+    if share and ladder.drops_at(level):
+        return (yield from retrieve.recall(plan, room - ladder.allowance))
+    return plan
 
 
 def _stable_drops(ladder: Ladder, room: int, target: int) -> int:
@@ -105,12 +109,18 @@ def _stable_drops(ladder: Ladder, room: int, target: int) -> int:
 
     The outcome depends only on the history, so the next call finds the same cut without being told.
     """
-    bounds, costs = ladder.turns.bounds, ladder.costs
-    size, drops = ladder.meter.fixed + sum(costs[: bounds[0]]), 0
-    for turn in range(ladder.turns.total):
-        size += sum(costs[bounds[turn] : bounds[turn + 1]])
-        if size > room:
-            while size > target and drops < len(ladder.droppable) and ladder.droppable[drops] < turn:
-                size -= ladder.weights[drops]
+    bounds, droppable = ladder.turns.bounds, ladder.droppable
+    # Up to the first cut the history is as it came. From then on it is edited, and has its note.
+    untouched = list(accumulate(ladder.meter.costs, initial=ladder.meter.fixed))
+    edited = list(accumulate(ladder.costs, initial=ladder.meter.fixed))
+    added = ladder.allowance + (ladder.options.retrieve or 0) - sum(ladder.costs[i] for i in ladder.old_notes)
+    drops, cut = 0, False
+    for turn, end in enumerate(bounds[1:]):
+        if (edited[end] + added if cut else untouched[end]) > room:
+            cut = True
+            while (
+                edited[end] + added > min(target, room) and drops < len(droppable) and droppable[drops] < turn
+            ):
+                added -= ladder.weights[drops]
                 drops += 1
     return drops

@@ -27,18 +27,21 @@ def recall(plan: Plan, room: int) -> Steps[Plan]:
             raise ValueError(f"rank must return one score for each of the {len(documents)} turns")
     scores, weights = ladder.scores, ladder.weights
 
-    level, chosen, spent = plan.level, set(), 0
+    level, chosen, spent = plan.level, set[int](), 0
     share = min(ladder.options.retrieve or 0, room - plan.tokens)
-    for position in sorted(
-        range(ladder.drops_at(level)), key=lambda position: (-scores[position], -position)
-    ):
-        if scores[position] > 0 and spent + weights[position] <= share:
+    must_go = bool(ladder.old_notes)  # An earlier note has gone, and only a dropped turn brings a new one.
+    drops = ladder.drops_at(level)
+    for position in sorted(range(drops), key=lambda position: (-scores[position], -position)):
+        if scores[position] > 0 and spent + weights[position] <= share and len(chosen) + must_go < drops:
             chosen.add(position)
             spent += weights[position]
 
     while ladder.options.target is None and (last := ladder.drops_at(level) - 1) >= ladder.forced:
         still_recalled = spent - weights[last] * (last in chosen)
-        if ladder.totals[level - 1] + still_recalled > room:
+        if (
+            ladder.totals[level - 1] + still_recalled > room
+            or len(chosen) - (last in chosen) + must_go > last
+        ):
             break
         level, spent = level - 1, still_recalled
         chosen.discard(last)

@@ -27,8 +27,11 @@ def steps(ladder: Ladder, gone: Collection[int]) -> Steps[list[Step]]:
     history, options, turns = ladder.history, ladder.options, ladder.turns
     if options.clip_results is None and options.clear_results is None:
         return []
-    spared = {-1, *gone, *map(turns.of, ladder.pins)}
-    results = [result for result in history.find("result") if ladder.costs[result.at]]
+    spared = {-1, *gone, *(turns.of(index % len(history)) for index in options.pin)}
+    # A result that has strayed into a reply is left alone, since the reply's thinking may go as well.
+    results = [
+        r for r in history.find("result") if r.at >= ladder.unread and history.roles[r.at] != "assistant"
+    ]
     rewrites: list[list[tuple[Part, str, str]]] = [[], []]
     if options.clip_results is not None:
         estimator = Estimator(history)
@@ -71,6 +74,10 @@ def _clipped(text: str, limit: int, estimator: Estimator) -> str | None:
     clipped, keep = None, len(text) // 2
     while keep and (size := estimator.text(clipped or text)) > limit:
         keep = int(keep * limit / size * 0.98)
-        gap = f"{MARK} {len(text) - 2 * keep:,} characters were cut here."
-        clipped = f"{text[:keep]}\n{gap}\n{text[len(text) - keep :]}"
+        clipped = head_and_tail(text, keep)
     return clipped
+
+
+def head_and_tail(text: str, keep: int) -> str:
+    gap = f"{MARK} {len(text) - 2 * keep:,} characters were cut here."
+    return f"{text[:keep]}\n{gap}\n{text[len(text) - keep :]}"
