@@ -1,0 +1,172 @@
+"""What each command finds, as lines for people and as data for programs."""
+
+import re
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from .. import claude
+from .._check import faults
+from .._data import Json
+from .._edits import Edit
+from .._errors import CannotFit
+from .._findings import Finding
+from .._fit import SUMMARY_TOKENS, fit
+from .._formats.lesson import report
+from .._history import History
+from .._reading import Document
+from .._repair import mend
+from .._strategies.digest import digest
+from .._strategies.options import Options
+
+_NEEDS = {"clear_exempt": "clear_results", "summary_tokens": "summarise", "summary_model": "summarise"}
+
+
+class UsageError(Exception):
+    """The flags do not suit each other or the input."""
+
+
+class Outcome(NamedTuple):
+    status: int
+    report: list[str]
+    hints: list[str]  # For standard error, so that the report can be compared or piped.
+    data: Json
+    history: Any = None  # What `-o` writes.
+
+
+def trim(history: History, document: Document, arguments: Namespace) -> Outcome:
+    budget = document.budget if arguments.budget is None else arguments.budget
+    if budget is None:
+        raise UsageError("there is no budget. Give --budget N, or a first line such as `budget 10000`")
+    options = _fit_options(history, document, arguments)
+    counted = "measured" if arguments.measure else "given" if history.format.name == "lesson" else "estimated"
+    label = "" if counted == "given" else f", {counted}"
+    findings = _findings(history)
+    try:
+        result = fit(history.source, budget, **options)
+    except CannotFit as error:
+        hints = [f"The smallest budget that would work is {error.needed:,} tokens{label}."]
+        data = {"fits": False, "budget": budget, "needed": error.needed, "counted": counted}
+        lines = [report(None, len(history), 0)]
+        return Outcome(1, lines, hints + _warned(findings), data | {"findings": _as_data(findings)})
+    except ValueError as error:
+        names = rf"^({'|'.join([*Options._fields, 'known_tokens', 'summarise'])})\b"
+        raise UsageError(re.sub(names, lambda name: _flag(name[0]), str(error))) from None
+
+    dropped = set(result.dropped)
+    findings = [finding for finding in findings if finding.index not in dropped]
+    lines = f"{report(result.kept, len(history), result.tokens).removesuffix(')')}{label})".splitlines()
+    lines += _changes(result.edits)
+    data = {
+        "fits": True,
+        "budget": budget,
+        "tokens": result.tokens,
+        "counted": counted,
+        "kept": result.kept,
+        "dropped": result.dropped,
+        "edits": _edits_as_data(result.edits),
+        "findings": _as_data(findings),
+    }
+    return Outcome(0, lines, _warned(findings), data, result.history)
+
+
+def check(history: History, document: Document, arguments: Namespace) -> Outcome:
+    findings = _findings(history)
+    tally = Counter(finding.severity for finding in findings)
+    verdict = ", ".join(f"{n:,} {severity}{'s' * (n > 1)}" for severity, n in sorted(tally.items()))
+    lines = [*map(_line, findings), verdict or "no known problems"]
+    return Outcome(int("error" in tally), lines, [], {"findings": _as_data(findings)})
+
+
+def repair(history: History, document: Document, arguments: Namespace) -> Outcome:
+    result = mend(history)
+    lines = [f"{edit.action} {_place(edit)}: {edit.reason}" for edit in result.edits]
+    lines += [f"not mended: {_line(finding)}" for finding in result.unmended]
+    unsaved = result.edits and arguments.output is None
+    hints = ["Nothing was written. Add -o FILE to save the repaired history."] if unsaved else []
+    data = {"edits": _edits_as_data(result.edits), "unmended": _as_data(result.unmended)}
+    return Outcome(int(bool(result.unmended)), lines or ["nothing to repair"], hints, data, result.history)
+
+
+COMMANDS = {"trim": trim, "check": check, "repair": repair}
+
+
+def _fit_options(history: History, document: Document, arguments: Namespace) -> dict[str, Any]:
+    given = vars(arguments)
+    for name, needed in _NEEDS.items():
+        if given[name] not in (None, []) and given[needed] is None:
+            raise UsageError(f"{_flag(name)} needs {_flag(needed)}")
+    known, allowance = arguments.known_tokens, arguments.summary_tokens
+    return {name: given[name] for name in (*Options._fields, "format", "model")} | {
+        "known_tokens": (document.known_tokens or None) if known is None else known,
+        "summary_tokens": SUMMARY_TOKENS if allowance is None else allowance,
+        "count_request": _counter(history) if arguments.measure else None,
+        "summarise": _summariser(history, arguments),
+    }
+
+
+def _counter(history: History) -> Callable[[Any], int]:
+    if history.format.name != "anthropic":
+        raise UsageError(f"--measure counts Anthropic messages only, and this is {history.format.name}")
+    if not history.model:
+        raise UsageError("--measure needs --model, since the history does not name one")
+    count, model = claude.counter(model=history.model), {"model": history.model}
+    return (lambda body: count(body | model)) if history.key else count  # --model wins over the body's.
+
+
+def _summariser(history: History, arguments: Namespace) -> Callable[..., str] | None:
+    if arguments.summarise != "claude":
+        return digest if arguments.summarise else None
+    if not (arguments.summary_model or history.model.startswith("claude")):
+        raise UsageError("--summarise claude needs --summary-model, since the history names no Claude model")
+    return claude.summariser(model=arguments.summary_model or history.model)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _findings(history: History) -> list[Finding]:
+    return [fault.finding() for fault in faults(history)]
+
+
+def _line(finding: Finding) -> str:
+    place = "request" if finding.index is None else f"message {finding.index}"
+    return f"{place}: {finding.severity} [{finding.code}] {finding.message}"
+
+
+def _warned(findings: Sequence[Finding]) -> list[str]:
+    errors = any(finding.severity == "error" for finding in findings)
+    return [*map(_line, findings), *["Trimming mends nothing. Try `wholeturn repair`."] * errors]
+
+
+def _index(edit: Edit) -> int | None:
+    return next((step for step in edit.path[:2] if isinstance(step, int)), None)
+
+
+def _place(edit: Edit) -> str:
+    if (index := _index(edit)) is None:
+        return f"`{edit.path[0]}`"
+    return f"{'at ' * (edit.action == 'insert')}message {index}"
+
+
+def _changes(edits: Sequence[Edit]) -> list[str]:
+    """One line for each kind of edit that `dropped` does not already tell."""
+    labels = {
+        "clipped": "clipped",
+        "cleared": "cleared",
+        "thinking": "thinking stripped",
+        "note": "note inserted at",
+        "summary": "summary inserted at",
+    }
+    touched = {reason: sorted({_index(e) or 0 for e in edits if e.reason == reason}) for reason in labels}
+    return [f"{labels[reason]}: {' '.join(map(str, at))}" for reason, at in touched.items() if at]
+
+
+def _as_data(findings: Sequence[Finding]) -> list[Json]:
+    return [finding._asdict() for finding in findings]
+
+
+def _edits_as_data(edits: Sequence[Edit]) -> list[Json]:
+    return [{"action": edit.action, "path": edit.path, "reason": edit.reason} for edit in edits]
