@@ -18,6 +18,21 @@ interface Props {
 const options = new Compartment();
 
 /**
+ * Left to itself, Chromium carries the colours of replaced text over in inline styles, which the policy
+ * refuses, and takes minutes to insert thousands of lines that arrive as typed text.
+ */
+const insertText = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.composing) return false;
+    // A tool that selects and types at once is ahead of the event from which CodeMirror learns the selection.
+    document.dispatchEvent(new Event("selectionchange"));
+    if (view.state.selection.main.empty && !data.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
+/**
  * A controlled CodeMirror view. Tab is left unbound, so it always moves the focus on.
  * Size it with `--editor-height`, `--editor-min-height` and `--editor-max-height`.
  */
@@ -41,6 +56,7 @@ export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo 
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         theme,
+        insertText,
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (!docChanged || transactions.every((edit) => edit.annotation(Transaction.remote))) return;
           latest.current.value = state.doc.toString();
