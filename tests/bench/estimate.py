@@ -5,6 +5,7 @@ uv run --group fitting --python 3.12 --isolated python -m tests.bench.estimate -
 """
 
 import argparse
+import time
 import timeit
 from pathlib import Path
 from statistics import quantiles
@@ -128,7 +129,8 @@ def quarter(parts):
 
 
 def microseconds(count, messages):
-    return min(timeit.repeat(lambda: list(map(count, messages)), number=1, repeat=5)) / len(messages) * 1e6
+    times = timeit.repeat(lambda: list(map(count, messages)), timer=time.process_time, number=1, repeat=5)
+    return min(times) / len(messages) * 1e6
 
 
 def main():

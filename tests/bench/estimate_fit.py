@@ -47,9 +47,9 @@ PRIORS = {
 }
 # How far a weight is expected to lie from its prior. The cost of text is known well from the tokenizers.
 SPREADS = Weights(
-    text_rate=0.015, request=4, system=2, message=1, call=8, result=8, payload_rate=0.1, parallel=15, tools=100,
-    forced=40, added=40, tool=8, field=4, words_rate=0.2, json_rate=0.2, output=40,
-    output_field=4, output_words_rate=0.2, output_json_rate=0.2, thinking=15,
+    text_rate=0.015, request=4, system=2, message=1, call=8, result=8, payload_rate=0.1, parallel=15,
+    tools=100, forced=40, added=40, tool=8, field=4, words_rate=0.2, json_rate=0.2,
+    output=40, output_field=4, output_words_rate=0.2, output_json_rate=0.2, thinking=15,
 )  # fmt: skip
 NOISE = 0.04  # The relative error that a sound recording is expected to leave.
 

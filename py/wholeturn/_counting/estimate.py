@@ -40,7 +40,7 @@ class Estimator:
                     tokens += media.sealed(signature)
             elif kind == "result":
                 tokens += weights.result
-                if part.text is part.raw.get("content") or part.text is part.raw.get("output"):
+                if part.text == part.raw.get("content", part.raw.get("output")):
                     written += count(part.text)
                 else:
                     tokens += self._mixed(part)

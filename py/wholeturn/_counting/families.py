@@ -65,7 +65,7 @@ _UNNAMED = {
     "bedrock": "claude",
 }
 _NAMES = (
-    (r"gemini-(1|2\.0)", "gemini-2.0"),
+    (r"gemini-(1\b|2\.0)", "gemini-2.0"),
     (r"gemini-2|gemma", "gemini"),
     (r"gemini", "gemini-3"),
     (r"nova-(micro|lite|pro|premier)", "nova"),

@@ -47,7 +47,8 @@ def enclosed(value: Any, depth: int = 0) -> Iterator[Json]:
 
 def _is_media(block: Json) -> bool:
     if as_text(block.get("type")) in _TYPES:
-        return not _SOURCES.isdisjoint(block)
+        # A tool's own data may have such a type too, but not an API's name for the source beside it.
+        return not _SOURCES.isdisjoint(block) and ("data" not in block or len(as_text(block["data"])) > 256)
     return not block.keys().isdisjoint(_KEYS) and any(
         not _SOURCES.isdisjoint(as_dict(block.get(key))) for key in _KEYS
     )

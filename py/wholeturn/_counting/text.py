@@ -38,8 +38,9 @@ TERMS = {
     "rare letter": (_ANY, "k"),
     "two consonants": ("bk", "bk"),
     "capital": (_ANY, "A"),
-    "two capitals": ("A", "A"),
     "capital inside a word": (_SMALL, "A"),
+    "consonant after a capital": ("A", "bk"),
+    "capital after a digit": ("0", "A"),
     "number": (_ANY.replace("0", ""), "0"),
     "number after a space": (" ", "0"),
     "further digit": ("0", "0"),
@@ -48,7 +49,6 @@ TERMS = {
     "further mark": (_MARKS, "."),
     "further mark of JSON": (_MARKS, '"'),
     "line break": (_ANY[1:], "n"),
-    "indent": ("n", " "),
     "further white space": ("n ", "n "),
     "space after another script": ("+", " "),
     "accented letter": (_ANY, "é"),
@@ -61,9 +61,10 @@ TERMS = {
 
 _NUMBERS = {byte: number for number, members in enumerate(_CLASSES.values()) for byte in members}
 _CLASS_OF = bytes(_NUMBERS[byte] for byte in range(256))
-# Pairs cannot tell a word from a long run of letters, which no vocabulary holds. It costs a token for four.
-_LETTERS = bytes(97 if bytes([byte]).isalpha() else 0 for byte in range(256))
-_RUN = b"a" * 32
+# Pairs cannot tell a word from a long run of letters in one case, which costs a token for every four.
+_CASES = bytes(97 if 97 <= byte <= 122 else 65 if 65 <= byte <= 90 else 0 for byte in range(256))
+_RUN = 32
+_SMALL_RUN, _CAPITAL_RUN = b"a" * _RUN, b"A" * _RUN
 _UNIT = 80  # Costs are held in one byte each, in 80ths of a token.
 _STRIDE = 256  # The most bytes whose sum is sure to stay below the modulus of Adler-32.
 
@@ -93,9 +94,11 @@ def counter(weights: tuple[float, ...]) -> Callable[[str], float]:
         each = pairs(data).translate(table)
         # The low half of Adler-32 is the sum of the bytes, which `sum` takes several times as long to find.
         total = adler32(each[:_STRIDE], 0) & 0xFFFF
-        if len(each) > _STRIDE:
-            for start in range(_STRIDE, len(each), _STRIDE):
-                total += adler32(each[start : start + _STRIDE], 0) & 0xFFFF
-        return total / _UNIT + data.translate(_LETTERS).count(_RUN) * len(_RUN) / 4
+        if len(data) < _RUN:
+            return total / _UNIT
+        for start in range(_STRIDE, len(each), _STRIDE):
+            total += adler32(each[start : start + _STRIDE], 0) & 0xFFFF
+        cases = data.translate(_CASES)
+        return total / _UNIT + (cases.count(_SMALL_RUN) + cases.count(_CAPITAL_RUN)) * _RUN / 4
 
     return count
