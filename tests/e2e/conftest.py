@@ -54,7 +54,7 @@ def host_page(serve):
 
 @pytest.fixture
 def problems():
-    """Uncaught errors and CSP violations. A test that expects some asserts on them, then clears the list."""
+    """Uncaught errors and CSP violations, of which there must be none when the test ends."""
     found = []
     yield found
     assert found == []
@@ -73,6 +73,13 @@ def _watch(context, problems):
 @pytest.fixture
 def context(context, problems):
     return _watch(context, problems)
+
+
+@pytest.fixture
+def unwatched_page(browser, browser_context_args):
+    """For a test that provokes errors or violations on purpose."""
+    with browser.new_context(**browser_context_args) as context:
+        yield context.new_page()
 
 
 @pytest.fixture

@@ -58,20 +58,20 @@ def test_ten_embeds_of_an_example_download_no_runtime_and_no_font(page, serve, h
     ] == []
 
 
-def test_the_policy_refuses_inline_scripts_and_other_origins(visit, serve, problems):
+def test_the_policy_refuses_inline_scripts_and_other_origins(unwatched_page, site, serve):
     other = serve({"index.html": b""})
-    page = visit("example=lesson&embed=1")
-    outcome = page.evaluate(
+    unwatched_page.goto(f"{site.url}#example=lesson&embed=1")
+    outcome = unwatched_page.evaluate(
         """async (url) => {
-          document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
+          const script = document.createElement("script");
+          script.text = "window.ran = true";
+          document.head.append(script);
           await fetch(url).catch(() => {});
           return window.ran;
         }""",
         other.url,
     )
     assert (outcome, other.requests) == (None, [])
-    assert problems
-    problems.clear()
 
 
 def test_all_but_the_stable_names_are_named_by_content(site):

@@ -89,14 +89,14 @@ def test_an_open_page_keeps_its_own_files_while_a_new_tab_gets_the_new_ones(page
     assert page.evaluate(ENTRY) == new_entry
 
 
-def test_a_page_whose_files_are_gone_says_so_and_reloads(page, serve, next_deployment, problems):
+def test_a_page_whose_files_are_gone_says_so_and_reloads(unwatched_page, serve, next_deployment):
+    page = unwatched_page
     host = serve(faults={"sw.js": 404})
     page.goto(host.url)
     wait_for_live_answer(page)
     host.files = {"index.html": next_deployment["index.html"]}
     page.goto(f"{host.url}#lang=fa")
     expect(page.get_by_role("alert").filter(has_text="The site was updated")).to_be_visible()
-    problems.clear()  # The import that failed.
 
     host.files = next_deployment
     page.get_by_role("button", name="Reload", exact=True).click()

@@ -107,10 +107,10 @@ def test_a_start_that_hangs_is_given_up(page, serve):
     expect(page.get_by_role("button", name="Retry")).to_be_visible()
 
 
-def test_a_host_that_forbids_webassembly_gets_a_reason_and_not_a_hang(page, serve, problems):
+def test_a_host_that_forbids_webassembly_gets_a_reason_and_not_a_hang(unwatched_page, serve):
+    page = unwatched_page
     page.goto(serve(headers={"Content-Security-Policy": "script-src 'self'; worker-src blob:"}).url)
     expect(page.get_by_role("alert")).to_contain_text(re.compile("could not start.*WebAssembly"))
-    problems.clear()
 
 
 def test_a_crashed_worker_is_replaced_and_the_text_is_intact(page, serve):

@@ -1,6 +1,6 @@
 /** The page's one way to Python: requests go to a worker, and their answers come back in order. */
 import { effect, signal } from "@preact/signals";
-import { fetchWorker, requestRuntime } from "./runtime";
+import { discardDownloads, fetchWorker, requestRuntime } from "./runtime";
 import type { Reply } from "./worker";
 
 export type Failure = "download" | "start" | "hung";
@@ -107,6 +107,7 @@ function sendNext(): void {
 
 function lose(detail: string): void {
   if (status.peek().phase === "loading") {
+    discardDownloads();
     fail("start", detail);
     return;
   }

@@ -58,6 +58,13 @@ export const fetchFullLibrary = () => once("full-library.bin");
 
 export const fetchWorker = () => once("worker.js");
 
+/** Has every file downloaded afresh, in case it was a damaged one that kept Python from starting. */
+export function discardDownloads(): void {
+  for (const name of started.keys()) failed.add(name);
+  started.clear();
+  received.clear();
+}
+
 function once(name: Name): Promise<ArrayBuffer> {
   const bytes =
     started.get(name) ??
