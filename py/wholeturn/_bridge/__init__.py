@@ -1,0 +1,40 @@
+"""The page's one door to the package: JSON in, JSON out. web/src/playground/protocol.ts has the shapes."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from .._data import Json
+from .._errors import UnreadableHistory
+from .._reading import read_number
+from . import compare, counts, exports, inspecting, picture, shortcut
+from .session import Session
+
+_OPERATIONS: dict[str, Callable[[Session, Json], Any]] = {
+    "read": Session.read,
+    "view": picture.view,
+    "shortcut": shortcut.panel,
+    "strategies": compare.panel,
+    "counts": counts.panel,
+    "measure": counts.measure,
+    "message": inspecting.message,
+    "refusal": inspecting.refusal,
+    "repair": exports.repaired,
+    "result": exports.result,
+    "call": exports.python_call,
+    "sizes": exports.sizes_only,
+    "number": lambda session, request: {"value": read_number(request["text"])},
+}
+_session = Session()
+
+
+def handle(request: str) -> str:
+    return json.dumps(answer(_session, json.loads(request)), separators=(",", ":"))
+
+
+def answer(session: Session, request: Json) -> Any:
+    try:
+        return _OPERATIONS[request["op"]](session, request)
+    except UnreadableHistory as error:
+        placed = session.locate(error)
+        return {"problem": {"cause": placed._cause, "line": placed.line, "column": placed.column}}

@@ -1,0 +1,138 @@
+"""One row for each message: what it is, what becomes of it, and why."""
+
+from .._data import Json
+from .._findings import FAULTS, Fault
+from .._history import History, Part
+from .._strategies.plan import Plan
+from .session import Session
+
+_PREVIEW = 140
+_MAX_LINKS = 6
+_KINDS = {"call": "tool_use", "result": "tool_result", "server_call": "server_tool_use"}
+
+
+class Outcome:
+    """A plan, laid out by message."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.dropped_turns = plan.dropped_turns()
+        self.dropped = set(plan.dropped_messages())
+        self.rewrites = {
+            index: edits for index, edits in plan.rewrites().items() if index not in self.dropped
+        }
+        self.dropped.update(
+            i for i, edits in self.rewrites.items() if (edits[0].action, edits[0].path) == ("drop", (i,))
+        )
+        self.sent = plan.costs()
+        for index in self.dropped:
+            self.sent[index] = 0
+        self.kept = [index for index in range(len(self.sent)) if index not in self.dropped]
+
+    def why(self, index: int, ignored: int) -> str:
+        rungs = self.plan.ladder
+        turn = rungs.turns.of(index)
+        if index in self.rewrites:
+            return self.rewrites[index][-1].reason
+        if index in self.dropped:
+            if turn < 0:
+                return "old-note"
+            if rungs.forced and turn <= rungs.droppable[rungs.forced - 1]:
+                return "beyond"
+            return (
+                "target"
+                if rungs.options.target is not None
+                else "oldest"
+                if turn == self.dropped_turns[0]
+                else "old"
+            )
+        if index < ignored:
+            return "ignored"
+        if rungs.history.roles[index] == "system":
+            return "system"
+        if turn < 0:
+            return "task"
+        return "recalled" if turn in self.plan.recalled else rungs.turns.held.get(turn, "fits")
+
+
+def rows(session: Session, request: Json, outcome: Outcome, window: range) -> list[Json]:
+    plan = outcome.plan
+    rungs, history = plan.ladder, plan.ladder.history
+    links = session.stage("links", history, lambda: _links(history))
+    faults = session.stage("faults by row", history, lambda: _by_row(session.faults(request)))
+    ignored = session.stage("ignored", history, lambda: history.format.ignored(history))
+    noted = plan.note_position() if plan.note else None
+    made = []
+    for index in window:
+        turn = rungs.turns.of(index)
+        row = {
+            **describe(history, index),
+            "tokens": rungs.meter.costs[index],
+            "turn": turn + 1,
+            "opens": turn >= 0 and index == rungs.turns.bounds[turn],
+            "closes": turn >= 0 and index == rungs.turns.bounds[turn + 1] - 1,
+            "dropped": index in outcome.dropped,
+            "why": outcome.why(index, ignored),
+            "links": links.get(index, [])[:_MAX_LINKS],
+            "findings": [finding(fault) for fault in faults.get(index, [])[:_MAX_LINKS]],
+        }
+        if index in outcome.rewrites:
+            row["sent"] = outcome.sent[index]
+        if plan.note and index == noted:
+            row["note"] = {
+                "tokens": plan.note.tokens,
+                "text": history.format.parts(plan.note.message, 0)[0].text,
+            }
+        made.append(row)
+    return made
+
+
+def describe(history: History, index: int) -> Json:
+    message, parts = history.messages[index], history.parts[index]
+    if history.format.name == "lesson":
+        return {"index": index, "role": message["role"], "kind": message["kind"], "preview": ""}
+    kinds = [
+        _KINDS.get(part.kind) or (part.kind in ("media", "other") and part.name) or part.kind
+        for part in parts
+    ]
+    main = next((kind for kind in kinds if kind not in ("text", "thinking")), kinds[-1] if kinds else "")
+    # What the model did says more than what it thought or said first.
+    telling = sorted(parts[:20], key=lambda part: {"call": 0, "thinking": 2}.get(part.kind, 1))
+    preview = " · ".join(filter(None, map(_preview, telling)))
+    return {
+        "index": index,
+        "role": str(message.get("role") or history.roles[index])[:20],
+        "kind": main[:30] + (f" ×{kinds.count(main)}" if kinds.count(main) > 1 and main != "text" else ""),
+        "preview": preview[:_PREVIEW],
+    }
+
+
+def finding(fault: Fault) -> Json:
+    return {
+        "index": fault.index,
+        "severity": fault.severity,
+        "sentence": FAULTS(fault.code),
+        "detail": fault.detail[:80],
+    }
+
+
+def _preview(part: Part) -> str:
+    words = " ".join(part.text[: 2 * _PREVIEW].split())
+    return f"{part.name} {words}".strip() if part.kind.endswith("call") else words
+
+
+def _links(history: History) -> dict[int, list[int]]:
+    """For each message, those that hold the other halves of its pairs."""
+    links: dict[int, list[int]] = {}
+    for call, result in dict.fromkeys((call.at, result.at) for call, result in history.pairing.pairs):
+        if call != result:
+            links.setdefault(call, []).append(result)
+            links.setdefault(result, []).append(call)
+    return links
+
+
+def _by_row(faults: list[Fault]) -> dict[int | None, list[Fault]]:
+    by_row: dict[int | None, list[Fault]] = {}
+    for fault in faults:
+        by_row.setdefault(fault.index, []).append(fault)
+    return by_row
