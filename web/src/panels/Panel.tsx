@@ -1,0 +1,17 @@
+import type { Answer } from "../playground/answer";
+import type { Panels } from "../playground/protocol";
+import { Counts } from "./Counts";
+import { Shortcut } from "./Shortcut";
+import { Strategies } from "./Strategies";
+import "./panels.css";
+
+const PANELS = { shortcut: Shortcut, strategies: Strategies, counts: Counts };
+
+export function Panel({ tab, answer }: { tab: keyof Panels; answer: Answer }) {
+  const Chosen = PANELS[tab];
+  return (
+    <div class="stack">
+      <Chosen {...answer} />
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+/** Counting messages, beside counting turns. */
+import { Fragment } from "preact";
+import { Check } from "../controls/choices";
+import { NumberField } from "../controls/NumberField";
+import { t } from "../i18n";
+import { Prose } from "../i18n/Prose";
+import { changePanel, panel } from "../playground/inputs";
+import type { Panels } from "../playground/protocol";
+import { panelAnswer } from "./answer";
+
+export function Shortcut() {
+  const { keepLast, keepFirst } = panel.value;
+  const shortcut = panelAnswer("shortcut");
+  const step = (by: number) => changePanel({ keepLast: Math.max(0, keepLast + by) });
+  return (
+    <>
+      <p class="hint">
+        <Prose text={t("shortcut.about")} />
+      </p>
+      <div class="line stepper">
+        <code>keep_last</code>
+        <button type="button" aria-label={t("shortcut.fewer")} onClick={() => step(-1)}>
+          −
+        </button>
+        <NumberField
+          label="keep_last"
+          value={keepLast}
+          onChange={(value) => changePanel({ keepLast: value })}
+        />
+        <button type="button" aria-label={t("shortcut.more")} onClick={() => step(1)}>
+          +
+        </button>
+        <Check
+          label={t("shortcut.keep-first")}
+          checked={keepFirst}
+          onChange={(on) => changePanel({ keepFirst: on })}
+        />
+      </div>
+      {shortcut && <Table {...shortcut} />}
+      <div class="stack" role="status">
+        {shortcut && <Outcome {...shortcut} />}
+      </div>
+    </>
+  );
+}
+
+function Table({ rows, turnTokens, countTokens, split }: Panels["shortcut"]) {
+  return (
+    <table class="versus">
+      <thead>
+        <tr>
+          <th scope="col">{t("shortcut.message")}</th>
+          <th scope="col">{t("tab.turns")}</th>
+          <th scope="col">{t("tab.shortcut")}</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row, position) => (
+          <Fragment key={row.index}>
+            {row.index > (rows[position - 1]?.index ?? -1) + 1 && (
+              <tr>
+                <td colSpan={3}>⋮</td>
+              </tr>
+            )}
+            <tr>
+              <th scope="row">
+                <span class="index">{row.index}</span> <code>{row.kind}</code>
+                <span class="hint" dir="auto">
+                  {row.preview}
+                </span>
+              </th>
+              <td class={row.byTurns ? "stays" : "goes"}>
+                {t(row.byTurns ? "shortcut.kept" : "shortcut.dropped")}
+              </td>
+              {row.split && split ? (
+                <td class={`split ${row.byCount ? "orphan" : "goes"}`}>
+                  {t(row.byCount ? "shortcut.orphan" : "shortcut.lost-call")}
+                </td>
+              ) : (
+                <td class={row.byCount ? "stays" : "goes"}>
+                  {t(row.byCount ? "shortcut.kept" : "shortcut.dropped")}
+                </td>
+              )}
+            </tr>
+          </Fragment>
+        ))}
+      </tbody>
+      <tfoot>
+        <tr>
+          <th scope="row">{t("bar.sent")}</th>
+          <td>{turnTokens === null ? t("strategies.cannot") : t("tokens.count", { count: turnTokens })}</td>
+          <td>{t("tokens.count", { count: countTokens })}</td>
+        </tr>
+      </tfoot>
+    </table>
+  );
+}
+
+function Outcome({ split, losesTask }: Panels["shortcut"]) {
+  return (
+    <>
+      {split && (
+        <div class="notice error stack">
+          <p>{t("shortcut.split", { call: split.call, result: split.result })}</p>
+          <pre class="wrap">400 {split.refusal}</pre>
+        </div>
+      )}
+      {losesTask && <p class="notice error">{t("shortcut.loses-task")}</p>}
+      {!split && !losesTask && <p class="notice">{t("shortcut.lucky")}</p>}
+    </>
+  );
+}

@@ -1,0 +1,138 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { lazy } from "../controls/lazy";
+import { say, t } from "../i18n";
+import { Prose } from "../i18n/Prose";
+import { takeAsRefusal } from "../tools/state";
+import { answer, problem, stale } from "./answer";
+import { editText, forgetHistory, replaceText, shownText } from "./inputs";
+
+const CodeEditor = lazy(async () => (await import("../editor/CodeEditor")).CodeEditor);
+
+/** Python's limit. It is checked here too, so that a huge file is refused before it is read. */
+const MAX_MEGABYTES = 64;
+
+/** A text area lays out all its text on every change, so past this the editor that does not takes over. */
+function isLarge(text: string): boolean {
+  return text.length > 400_000 || text.split("\n", 4001).length > 4000;
+}
+
+export function Editor() {
+  const area = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const refusedFile = useSignal<string | null>(null);
+  const jump = useSignal<{ line: number; column: number } | undefined>(undefined);
+  const text = shownText.value;
+  const large = isLarge(text);
+  const format = stale.value ? undefined : answer.value?.sheet.format;
+
+  useEffect(() => {
+    if (!jump.value || !area.current) return;
+    const { line, column } = jump.value;
+    const offset = text.split("\n", line - 1).reduce((sum, before) => sum + before.length + 1, column - 1);
+    area.current.setSelectionRange(offset, offset);
+    area.current.focus();
+    jump.value = undefined;
+  }, [jump.value]);
+
+  async function open(file: File | undefined) {
+    if (!file) return;
+    const fits = file.size <= MAX_MEGABYTES * 2 ** 20;
+    const content = fits ? await file.text().catch(() => null) : null;
+    if (content !== null) replaceText(content);
+    const values = { name: file.name, limit: MAX_MEGABYTES };
+    refusedFile.value = content !== null ? null : t(fits ? "editor.unopened" : "editor.too-large", values);
+  }
+
+  function drop(event: DragEvent) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === "drop") void open(event.dataTransfer.files[0]);
+  }
+
+  function paste(event: ClipboardEvent) {
+    const { value, selectionStart, selectionEnd } = event.currentTarget as HTMLTextAreaElement;
+    const pasted = event.clipboardData?.getData("text/plain") ?? "";
+    if (selectionEnd - selectionStart === value.length) forgetHistory();
+    if (!isLarge(pasted)) return; // Left to the browser, so that its own undo still works.
+    event.preventDefault();
+    editText(value.slice(0, selectionStart) + pasted + value.slice(selectionEnd));
+    jump.value = { line: 1, column: 1 };
+  }
+
+  return (
+    <div class="editor" onDragOverCapture={drop} onDropCapture={drop}>
+      <div class="line">
+        <h2>{t("editor.name")}</h2>
+        <span class="hint format">{format && t(`format.${format}`)}</span>
+        <button type="button" onClick={() => picker.current?.click()}>
+          {t("editor.open")}
+        </button>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          onChange={async ({ currentTarget }) => {
+            await open(currentTarget.files?.[0]);
+            currentTarget.value = "";
+          }}
+        />
+      </div>
+      {large ? (
+        <CodeEditor
+          value={text}
+          onChange={editText}
+          label={t("editor.name")}
+          testId="history"
+          jumpTo={jump.value}
+        />
+      ) : (
+        <textarea
+          ref={area}
+          class="code"
+          dir="ltr"
+          wrap="off"
+          spellcheck={false}
+          autocapitalize="off"
+          aria-label={t("editor.name")}
+          aria-invalid={problem.value !== null}
+          aria-describedby="editor-problem"
+          data-testid="history"
+          value={text}
+          onInput={(event) => editText(event.currentTarget.value)}
+          onPaste={paste}
+        />
+      )}
+      <div id="editor-problem" role="alert">
+        {refusedFile.value && <p class="notice error">{refusedFile.value}</p>}
+        <Unreadable
+          onShow={(place) => {
+            jump.value = place;
+          }}
+        />
+      </div>
+      <p class="hint">{t("editor.hint")}</p>
+    </div>
+  );
+}
+
+function Unreadable({ onShow }: { onShow(place: { line: number; column: number }): void }) {
+  if (!problem.value) return null;
+  const { cause, line, column } = problem.value;
+  const previous = answer.value;
+  return (
+    <p class="notice error">
+      <b>{t("editor.line", { line })}</b> <Prose text={say(cause)} />{" "}
+      {cause[0] === "unreadable.api-error" && previous?.sheet.hasText ? (
+        <button type="button" onClick={() => takeAsRefusal(previous.text)}>
+          {t("editor.as-refusal")}
+        </button>
+      ) : (
+        <button type="button" class="quiet" onClick={() => onShow({ line, column })}>
+          {t("editor.show")}
+        </button>
+      )}
+    </p>
+  );
+}

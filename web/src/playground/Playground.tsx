@@ -1,0 +1,130 @@
+import { useEffect, useRef } from "preact/hooks";
+import { Fold } from "../controls/Fold";
+import { lazy } from "../controls/lazy";
+import { t } from "../i18n";
+import { Prose } from "../i18n/Prose";
+import { PythonStatus } from "../python/Status";
+import { Findings } from "../tools/Findings";
+import { refusalOpen } from "../tools/state";
+import { Takeaway } from "../tools/Takeaway";
+import { type Answer, answer, inView, problem, stale } from "./answer";
+import { Bar } from "./Bar";
+import { Budget } from "./Budget";
+import { Editor } from "./Editor";
+import { changePanel, example, panel, settings, text } from "./inputs";
+import { TABS } from "./protocol";
+import { Report } from "./Report";
+import { Rows } from "./Rows";
+import { Verdict } from "./Verdict";
+import "./playground.css";
+import "./rows.css";
+
+const Panel = lazy(async () => (await import("../panels/Panel")).Panel);
+const Options = lazy(async () => (await import("../tools/Options")).Options);
+const Refusal = lazy(async () => (await import("../tools/Refusal")).Refusal);
+const Source = lazy(async () => (await import("../tools/Source")).Source);
+
+/** `compact` is an embed, which has the editor only if it is `editable`. */
+export function Playground({ compact, editable }: { compact: boolean; editable: boolean }) {
+  const root = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const watcher = new IntersectionObserver((entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) inView.value = true;
+    });
+    if (root.current) watcher.observe(root.current);
+    return () => watcher.disconnect();
+  }, []);
+
+  return (
+    <div ref={root} class={`playground ${editable ? "editable" : ""}`}>
+      <div class="top">
+        <Notice />
+        <Budget />
+        <Verdict length={text.value.length} />
+        <PythonStatus />
+      </div>
+      <Picture compact={compact} editable={editable} />
+      {editable && (
+        <div class="side">
+          <Editor />
+          {!compact && <Folds />}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Notice() {
+  const name = example.value?.name;
+  return (
+    <p class="notice-line">
+      {name ? <b>{t(`example.${name}.name`)}.</b> : <b>{t("example.own")}.</b>}{" "}
+      <Prose text={name ? t(`example.${name}.notice`) : t("example.own-notice")} />
+    </p>
+  );
+}
+
+function Folds() {
+  const count = Object.keys(settings.value).length;
+  return (
+    <div>
+      {answer.value?.sheet.hasText && (
+        <Fold title={t("refusal.name")} open={refusalOpen}>
+          <Refusal />
+        </Fold>
+      )}
+      <Fold title={count ? t("options.name-set", { count }) : t("options.name")}>
+        <Options />
+      </Fold>
+    </div>
+  );
+}
+
+function Picture({ compact, editable }: { compact: boolean; editable: boolean }) {
+  const now = answer.value;
+  const { tab } = panel.value;
+  if (!now) return <div class="picture" />;
+  return (
+    <section
+      class={`picture stack ${stale.value ? "stale" : ""}`}
+      aria-label={t("picture.name")}
+      inert={stale.value}
+    >
+      <h2 class="unseen">{t("picture.name")}</h2>
+      {!compact && <Tabs {...now} />}
+      {editable && <Findings {...now} />}
+      {now.needsText && <p class="notice">{t("picture.needs-text")}</p>}
+      {tab === "turns" ? (
+        <>
+          <Bar {...now} />
+          <Rows {...now} />
+        </>
+      ) : (
+        <Panel tab={tab} answer={now} />
+      )}
+      <Report
+        report={problem.value ? "" : now.report}
+        estimated={now.sheet.estimated && now.verdict.fits && !now.verdict.measured}
+      />
+      {!compact && now.sheet.hasText && now.verdict.fits && <Takeaway />}
+      {!compact && !now.sheet.hasText && (
+        <Fold title={t("source.name")}>
+          <Source />
+        </Fold>
+      )}
+    </section>
+  );
+}
+
+function Tabs({ sheet }: Answer) {
+  const current = panel.value.tab;
+  return (
+    <div class="tabs">
+      {TABS.filter((tab) => tab !== "counts" || sheet.hasText || tab === current).map((tab) => (
+        <button key={tab} type="button" aria-pressed={tab === current} onClick={() => changePanel({ tab })}>
+          {t(`tab.${tab}`)}
+        </button>
+      ))}
+    </div>
+  );
+}

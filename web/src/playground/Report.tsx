@@ -1,0 +1,21 @@
+import { CopyButton } from "../controls/CopyButton";
+import { t } from "../i18n";
+
+/** A longer report is set in pieces, of which the browser lays out only those in view. */
+const PIECE = /[^\n]{1,1500}(?: |\n|$)|[\s\S]/g;
+const LONG = 3000;
+
+export function Report({ report, estimated }: { report: string; estimated: boolean }) {
+  const long = report.length > LONG;
+  return (
+    <div class="report">
+      <section aria-label={t("report.name")} tabIndex={report.length > 200 ? 0 : undefined}>
+        <pre class="wrap" data-testid="output">
+          {long ? report.match(PIECE)?.map((piece, position) => <span key={position}>{piece}</span>) : report}
+        </pre>
+      </section>
+      {estimated && <span class="hint">{t("report.estimated")}</span>}
+      {report && <CopyButton text={report} />}
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { signal, useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { Check } from "../controls/choices";
+import { number, t } from "../i18n";
+import { answer } from "./answer";
+import { ask } from "./bridge";
+import { FindingText } from "./FindingText";
+import { change, settings } from "./inputs";
+import type { Row as RowData } from "./protocol";
+
+/** The row to bring into view. Each new object does so again. */
+export const spotlight = signal<{ index: number } | null>(null);
+/** The other halves of the pairs in the row under the pointer. */
+const partners = signal<number[]>([]);
+
+export function showRow(index: number): void {
+  spotlight.value = { index };
+}
+
+/** `real` rows come from a provider's format: they have content, and pairs that need not be neighbours. */
+export function Row({ row, real }: { row: RowData; real: boolean }) {
+  const open = useSignal(false);
+  const marks = {
+    dropped: row.dropped,
+    "in-turn": row.turn > 0,
+    opens: row.opens,
+    closes: row.closes,
+    lit: spotlight.value?.index === row.index,
+    partner: partners.value.includes(row.index),
+  };
+  const classes = Object.entries(marks).flatMap(([name, on]) => (on ? [name] : []));
+  const point = (links: number[]) => () => {
+    if (real) partners.value = links;
+  };
+
+  return (
+    <>
+      {row.note && (
+        <div class="inserted">
+          <b>{t("row.note", { count: row.note.tokens })}</b>
+          <p dir="auto">{row.note.text}</p>
+        </div>
+      )}
+      <div
+        class={`row ${classes.join(" ")}`}
+        data-row={row.index}
+        onPointerEnter={point(row.links)}
+        onPointerLeave={point([])}
+      >
+        <span class="index">{row.index}</span>
+        <span class="what">
+          <code>{row.role}</code>
+          <code>{row.kind}</code>
+        </span>
+        <span class="tokens">
+          {row.sent === undefined ? number(row.tokens) : t("row.shrunk", { from: row.tokens, to: row.sent })}
+        </span>
+        <span class="why">{t(`why.${row.why}`)}</span>
+        {real && (
+          <div class="content">
+            <button
+              type="button"
+              class="preview"
+              aria-expanded={open.value}
+              onClick={() => {
+                open.value = !open.value;
+              }}
+            >
+              <span dir="auto">{row.preview || t("row.open")}</span>
+            </button>
+            {row.links.map((other) => (
+              <button key={other} type="button" class="pair" onClick={() => showRow(other)}>
+                {t(row.kind.includes("result") ? "row.call-in" : "row.result-in", { index: other })}
+              </button>
+            ))}
+          </div>
+        )}
+        {row.findings.map((finding, position) => (
+          <FindingText key={position} {...finding} />
+        ))}
+        {real && open.value && <Opened index={row.index} />}
+      </div>
+    </>
+  );
+}
+
+function Opened({ index }: { index: number }) {
+  const shown = useSignal<{ text: string; cut: number } | null>(null);
+  useEffect(() => {
+    void ask<{ text: string; cut: number }>("message", { index }).then((reply) => {
+      if (!reply.problem) shown.value = reply;
+    });
+  }, [index, answer.value?.text]);
+  const pins = settings.value.pin ?? [];
+  const pin = (on: boolean) =>
+    change({ pin: on ? [...pins, index] : pins.filter((other) => other !== index) });
+
+  return (
+    <div class="opened stack">
+      <Check label={t("row.pin")} checked={pins.includes(index)} onChange={pin} />
+      <pre class="wrap">{shown.value?.text ?? "…"}</pre>
+      {Boolean(shown.value?.cut) && <p class="hint">{t("row.cut", { count: shown.value?.cut ?? 0 })}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { useEffect, useRef } from "preact/hooks";
+import { lazy } from "../controls/lazy";
+import { number, t } from "../i18n";
+import type { Answer } from "./answer";
+import { Row, spotlight } from "./Row";
+
+const LongList = lazy(async () => (await import("./LongList")).LongList);
+
+export function Rows({ rows, sheet }: Answer) {
+  const real = sheet.format !== "lesson";
+  return (
+    <div class={`rows ${real ? "real" : ""}`}>
+      {sheet.fixed > 10 && (
+        <div class="row">
+          <span class="what">{t("row.fixed")}</span>
+          <span class="tokens">{number(sheet.fixed)}</span>
+          <span class="why">{t("why.fixed")}</span>
+        </div>
+      )}
+      {rows.length < sheet.messages ? (
+        <LongList rows={rows} count={sheet.messages} real={real} />
+      ) : (
+        <ShortList rows={rows} real={real} />
+      )}
+    </div>
+  );
+}
+
+function ShortList({ rows, real }: { rows: Answer["rows"]; real: boolean }) {
+  const list = useRef<HTMLOListElement>(null);
+  const lit = spotlight.value;
+  useEffect(() => {
+    if (lit) list.current?.children[lit.index]?.scrollIntoView({ block: "nearest" });
+  }, [lit]);
+  const scrolls = rows.length > 16;
+  return (
+    <ol
+      ref={list}
+      class={scrolls ? "scrolls" : ""}
+      aria-label={t("row.list")}
+      tabIndex={scrolls ? 0 : undefined}
+    >
+      {rows.map((row) => (
+        <li key={row.index}>
+          <Row row={row} real={real} />
+        </li>
+      ))}
+    </ol>
+  );
+}

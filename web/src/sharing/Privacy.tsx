@@ -1,0 +1,33 @@
+import { Check } from "../controls/choices";
+import { t } from "../i18n";
+import { type Current, holdsOwnText } from "../links/current";
+import { settings } from "../playground/inputs";
+
+interface Props {
+  current: Current;
+  withText: boolean;
+  onChange(withText: boolean): void;
+}
+
+/** What a link to the user's own history holds, and why there is none when there is none. */
+export function Privacy({ current, withText, onChange }: Props) {
+  const { clear_results, clip_results, note, summary_tokens, retrieve } = settings.value;
+  const usesText = [clear_results, clip_results, note, summary_tokens, retrieve].some(
+    (on) => on !== undefined,
+  );
+  return (
+    <>
+      {holdsOwnText() && (
+        <>
+          <Check label={t("share.with-text")} checked={withText} onChange={onChange} />
+          <p class="hint">
+            {t(withText ? "share.holds-text" : "share.holds-sizes")}{" "}
+            {!withText && usesText && t("share.loses-options")}
+          </p>
+        </>
+      )}
+      {current === "too-large" && <p class="notice error">{t("share.too-large")}</p>}
+      {current === "unread" && <p class="notice">{t("share.unread")}</p>}
+    </>
+  );
+}
