@@ -9,7 +9,7 @@ import pytest
 from wholeturn import UnreadableHistory, load
 from wholeturn._history import view
 from wholeturn._reading import locate, read
-from wholeturn._reading.limits import MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
+from wholeturn._reading.limits import MAX_BRACKETS, MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
 
 TASK = {"role": "user", "content": 'It\'s "late": ```\n# [سلام] 😀 \\d \x1b ' + "word " * 30}
 CALL = {"type": "tool_use", "id": "t1", "name": "f", "input": {"a": None, "b": [True, -1.5e-7]}}
@@ -166,6 +166,8 @@ def test_a_reported_size_is_taken_only_when_it_is_of_this_prompt(log, tokens):
         ("curl localhost -d '" + HI.replace("Hi", "I'\\''m") + "'", ("quoted", 1, 20)),
         ("[TextBlock(text='Hi', type='text')]", ("no-history", 1, 2)),
         ('{"name": "wholeturn"}', ("no-history", 1, 1)),
+        (f'{{"input": "Hi", "chat_history": [{HI}]}}', ("no-history", 1, 1)),
+        ('["a", "b"]', ("fields", 1, 1)),
         ('{"messages": null}', ("no-history", 1, 1)),
         (f'{{"messages": [{HI}],\n"input": [{HI}, {HI}]}}', ("two-lists", 2, 10)),
         (f'{{"messages": [{HI}]}}\n{{"messages": [{HI}]}}', ("several-runs", 1, 1)),
@@ -246,6 +248,11 @@ def test_deep_input_is_refused(opening):
 def test_messages_are_read_up_to_the_limit(template, message):
     assert len(read(template.format(message * MAX_MESSAGES)).history) == MAX_MESSAGES
     assert refusal(template.format(message * (MAX_MESSAGES + 1)))[0] == "too-many"
+
+
+def test_enormous_data_is_refused_before_it_is_parsed():
+    assert refusal('[{"role": 1}!' + '{"role": 1}' * 2 * MAX_MESSAGES)[0] == "too-many"
+    assert refusal("[" + "{}" * MAX_BRACKETS)[0] == "too-many-brackets"
 
 
 def test_the_size_limit_counts_bytes():

@@ -36,7 +36,7 @@ SPELLINGS = {
     "only the opening fence": f"```\n{CLEAN}",
     "another block beside it": f"```sh\nwholeturn trim\n```\n```\n{CLEAN}```",
     "comments": '# my run, like [{"a": 1}]\n' + CLEAN.replace("\n", " # budget 5\n#\n"),
-    "title": "Lesson 3: trimming to a token budget\n=====\n" + CLEAN,
+    "title": "Lesson 3: trimming to a budget of 10,000\n=====\n" + CLEAN,
     "short titles": "Task 2\nBudget trimming example\n[draft]\n2026-12-25\nدرس ۳\n" + CLEAN,
     "header": "budget 10000\nrole tokens kind\n" + ROWS,
     "header first": "Role,Tokens,Kind\n" + CLEAN,
@@ -152,6 +152,7 @@ def test_a_fault_is_named_and_placed(text, cause, line, column):
         *("usr 1200 task", "usr 1200 tsk", "system 500 text", "system 500 prompt", "user1200 task"),
         *("user task", "user 1200", "1200 task", "user task 1200", "uesr 1200", "کاربر ۱۲۰۰ task"),
         *("budgt 10000", "buget: 10k", "limit 10,000", "max_tokens=10000", "10000", "budget10000x"),
+        *("The budget is 10000", "My budget for this run: 8k"),
     ],
 )
 def test_a_mistyped_first_line_does_not_pass_for_a_title(first):

@@ -5,8 +5,9 @@ from typing import Any
 
 from .budget import Budget
 from .counts import parse_count
-from .faults import Fault, Path, ShapeFault
+from .faults import Fault, Path, ShapeFault, say
 from .json_text import Parsed, parse_json
+from .limits import MAX_BRACKETS, MAX_MESSAGES
 from .shapes import find_history, require_finite
 
 
@@ -14,6 +15,7 @@ class Data:
     """The history in the JSON or printed Python that starts at `start` and runs to the end of `text`."""
 
     def __init__(self, text: str, start: int) -> None:
+        _refuse_the_enormous(text, start)
         self._text = text
         self._parsed = parsed = _parse(text, start)
         try:
@@ -65,6 +67,16 @@ class Data:
         from .literals import offset_in_value
 
         return offset_in_value(self._text, start, tuple(rest))
+
+
+def _refuse_the_enormous(text: str, start: int) -> None:
+    """Refuse what is far past a limit without taking the time to parse it."""
+    if len(text) < MAX_BRACKETS:
+        return
+    if text.count('"role":') + text.count("'role':") > 2 * MAX_MESSAGES:  # A log may hold a copy of each.
+        raise Fault(say("too-many", limit=MAX_MESSAGES), start)
+    if text.count("{") + text.count("[") > MAX_BRACKETS:
+        raise Fault(say("too-many-brackets", limit=MAX_BRACKETS), start)
 
 
 def _parse(text: str, start: int) -> Parsed:

@@ -15,6 +15,7 @@ say = Phrasebook(
         "too-large": "The text is larger than the limit of {limit} MB.",
         "too-many": "There are more messages than the limit of {limit}.",
         "too-deep": "Brackets are nested deeper than the limit of {limit}.",
+        "too-many-brackets": "There are more opening brackets than the limit of {limit}.",
         "several-histories": "There is more than one history here. Keep just one.",
         # Counts
         "not-a-count": "`{found}` is not a count of tokens. Write a whole number, such as `1200`.",
@@ -43,7 +44,7 @@ say = Phrasebook(
         "not-finite": "`{found}` is not a number that JSON can hold. Replace it, for example with `null`.",
         "code": "`{found}` is code, and code is never run. Give the value itself, or a JSON dump.",
         "shortened": "`{found}` stands for something that was left out. Give a full JSON dump.",
-        "text-before": "The text before this bracket cannot be read. The start may be cut off.",
+        "text-before": "What precedes this bracket is cut off or is not data. Restore it or remove it.",
         "quoted": "The data is inside quotes. Give it without them, and without the escapes that they need.",
         # What the data holds
         "no-history": (

@@ -1,6 +1,7 @@
 """What may stand above the messages of the lesson format: a title, and a header that names the columns."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .counts import TOKENS, UNIT
@@ -57,6 +58,13 @@ def is_title(line: Line) -> bool:
     if _resembles(words[0], *ROLES) or words[0] in _OTHER_ROLES:
         return False
     return not _resembles(words[-1], *KINDS) or bool(ending and len(words) == 1)  # "Task 2" is a title.
+
+
+def refuse_budget_in_title(title: Iterable[Line]) -> None:
+    """With no budget line, "The budget is 10,000" is meant as one and must not be passed over."""
+    for line in title:
+        if re.search(rf"(?i)(?:budget|بودجه)\D*+\d(?:[,._٬\d]{{2}}|\s?{UNIT}\b)", line.text):
+            raise line.refuse("budget-line")
 
 
 def _cells(text: str, delimiter: str | None) -> list[str]:

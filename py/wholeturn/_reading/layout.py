@@ -1,6 +1,7 @@
 """Find the history among what was pasted with it: Markdown fences, prose, a prompt, `messages =`."""
 
 import re
+from itertools import islice
 
 from .counts import INVISIBLE
 from .faults import Fault, say
@@ -13,7 +14,7 @@ Span = tuple[int, int]
 _REACH = 100_000
 
 _LINE_START = r"(?<![^\r\n])"
-_FENCE = r"(?:```|~~~)[`~]*+[ \t]*+[\w+-]*+[\w=\". -]*+(?![^\r\n])"
+_FENCE = r"(?:```|~~~)(?<![`~]{4})[`~]*+[ \t]*+[\w+-]*+[\w=\". -]*+(?![^\r\n])"
 _FIELD = r"""(?<![\w.])(?:role|call_id|parts)["']?\s*+[:=]|["'](?i:user|assistant)["'],\s*+\d"""
 _MESSAGE = f"{_LINE_START}{MESSAGE_START}|{_FIELD}"
 _MESSAGE_OUTSIDE_PROSE = rf"""{_LINE_START}(?:{MESSAGE_START}|[\[{{][\s\[{{"']{{0,20}}(?:{_FIELD}))"""
@@ -95,7 +96,7 @@ def _fences(text: str) -> list[Span]:
     # Searching for the marks first, and for the line's start second, is several times as fast.
     return [
         match.span()
-        for match in re.finditer(_FENCE, text)
+        for match in islice(re.finditer(_FENCE, text), _REACH)
         if ("\n" + text[max(match.start() - 40, 0) : match.start()]).rstrip(f" \t{INVISIBLE}")[-1] in "\r\n"
     ]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from .budget import Budget, budget_on
 from .counts import TOKENS, UNIT, parse_count
 from .faults import Fault, Path, ShapeFault, excerpt, say
-from .headings import Header, header_on, is_title
+from .headings import Header, header_on, is_title, refuse_budget_in_title
 from .limits import MAX_MESSAGES
 from .lines import BULLET, GAP, KINDS, MARKS, ROLES, Line, lines
 
@@ -62,6 +62,8 @@ def read_lesson(text: str, start: int, end: int) -> tuple[list[Message], list[in
 
     if not messages:
         raise Fault(say("no-messages"), start)
+    if not budgets:
+        refuse_budget_in_title(lines(text, start, offsets[0]))
     return messages, offsets, budgets
 
 

@@ -89,7 +89,7 @@ def _plain(text: str) -> str:
     text = re.sub(r'(?m)^([ \t]*+)File ".*\n(?:\1[ \t].*\n)*', "", text)
     if "Traceback" in text:  # A notebook numbers the lines that it quotes.
         text = re.sub(r"(?m)^(?:-++> *+| ++)\d+ .*\n", "", text)
-    text = re.sub(r"\\++u00([0-7][0-9a-fA-F])", lambda match: chr(int(match[1], 16)), text)
+    text = re.sub(r"(?<!\\)\\++u00([0-7][0-9a-fA-F])", lambda match: chr(int(match[1], 16)), text)
     text = re.sub(r"\\++[nrt]?", lambda match: "" if match[0][-1] == "\\" else " ", text)
     return " ".join(text.replace("&gt;", ">").split())
 

@@ -10,17 +10,18 @@ from .json_text import SDK_OBJECT, Parsed, parse_json
 from .sdk_objects import CALL, unsupported_product
 
 _STRING = re.compile(r"""('[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")""")
-_SYNTAX = re.compile(rf"(?P<call>{CALL})|(?P<key>\w++)\s*+[:=]|\w++|\)")
+_SYNTAX = re.compile(rf"(?<![\w.])(?P<call>{CALL})|(?P<key>\w++)\s*+[:=]|\w++|\)")
 _TRAILING_COMMA = re.compile(r",(?=\s*+[\]}])")
+_MOST_STRINGS = 2_000_000  # Respelling holds several copies of each at once.
 _SPELLINGS = {"None": "null", "True": "true", "False": "false", ")": "}"}
 _SDK_OBJECT_OPENING = f'{{"{SDK_OBJECT}":0,'
 
 
 def parse_respelled(text: str, start: int) -> Parsed | None:
     """Return the one value that runs from `start` to the end, or None if it takes a closer reading."""
-    parts = _STRING.split(text[start:].rstrip("; \t\r\n"))
+    parts = _STRING.split(text[start:].rstrip("; \t\r\n"), maxsplit=_MOST_STRINGS)
     strings = parts[1::2]
-    if not strings:
+    if not 0 < len(strings) < _MOST_STRINGS:
         return None
     may_join = strings[0][0] == "'"  # pprint spreads a string over lines. In JSON that is a missing comma.
 

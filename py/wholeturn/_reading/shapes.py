@@ -105,8 +105,9 @@ def _in_list(items: list[Any], path: Path) -> Found:
         return Found(messages, path, places, "claude-code")
 
     _require_few(items, path)
-    if items and isinstance(items[0], list) and list(map(type, items[0])) == [str, str]:
-        raise ShapeFault(say("unsupported-objects", product="LangChain"), (*path, 0))  # (role, text)
+    match items[:1]:
+        case [["system" | "human" | "user", str(words)]] if not words.isdecimal():
+            raise ShapeFault(say("unsupported-objects", product="LangChain"), (*path, 0))
     if items and is_lesson_item(items[0]):
         lesson = [lesson_item(item, (*path, index)) for index, item in enumerate(items)]
         return Found(lesson, path, range(len(items)), "lesson")
@@ -142,8 +143,9 @@ def _is_run(item: Any) -> bool:
 
 
 def _has_lone_prompt(body: dict[str, Any]) -> bool:
-    """Two APIs take one prompt in place of a list."""
-    return isinstance(body.get("input"), str) or isinstance(body.get("contents"), str | dict)
+    """Two APIs take one prompt in place of a list. Without a model, `input` is some log's own field."""
+    is_responses = isinstance(body.get("input"), str) and ("model" in body or len(body) == 1)
+    return is_responses or isinstance(body.get("contents"), str | dict)
 
 
 def _is_transcript_line(line: dict[str, Any]) -> bool:
