@@ -100,10 +100,12 @@ def test_a_model_belongs_to_its_family(format, model, family):
 CHANCE = random.Random(1)
 SAMPLES = {
     "prose": PROSE,
-    "code": "function readLine(fileName, lineNumber) {\n  return openFile(fileName).lines[lineNumber - 1];\n}\n",
+    "code": "function readLine(fileName, lineNumber) {\n"
+    "  return openFile(fileName).lines[lineNumber - 1];\n}\n",
     "json": json.dumps([{"order": 1000 + 37 * i, "status": "shipped", "paid": True} for i in range(20)]),
     "ids": " ".join(str(uuid.UUID(int=CHANCE.getrandbits(128))) for _ in range(20)),
-    "persian": "عامل هر بار که ابزاری را فرا می‌خواند، نتیجه را به تاریخچه می‌افزاید و بودجه زودتر تمام می‌شود. ",
+    "persian": "عامل هر بار که ابزاری را فرا می‌خواند، "
+    "نتیجه را به تاریخچه می‌افزاید و بودجه زودتر تمام می‌شود. ",
     "chinese": "代理每次调用工具时，都会把结果加入历史记录，所以预算很快就会用完。",
 }
 
