@@ -9,8 +9,10 @@ import pytest
 from wholeturn._exercises import grade_json
 from wholeturn._exercises.cases import Message
 from wholeturn._exercises.learner import OUTPUT_LIMIT
+from wholeturn._exercises.mistakes import PHRASES
 
-SOLUTION = (Path(__file__).parents[2] / "web/src/exercises/code/trim_solution.py").read_text()
+WEB = Path(__file__).parents[2] / "web"
+SOLUTION = (WEB / "src/exercises/code/trim_solution.py").read_text()
 DEF = "def trim(messages, budget):\n    "
 
 
@@ -101,3 +103,9 @@ def test_the_figure_sets_the_two_answers_side_by_side():
         "yours": {"text": "[0, 2]", "kept": [0, 2], "tokens": 700},
         "right": {"text": "[0, 1, 2]", "kept": [0, 1, 2], "tokens": 800},
     }
+
+
+def test_every_mistake_has_a_heading_on_the_page():
+    keys = {key for path in WEB.glob("locales/en*.json") for key in json.loads(path.read_text("utf-8"))}
+    headings = {key.removeprefix("mistake.") for key in keys if key.startswith("mistake.")}
+    assert headings == {*PHRASES.templates, "crash"}

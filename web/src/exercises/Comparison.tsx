@@ -47,7 +47,10 @@ export function Comparison({
                     <code>{index}</code>
                   </th>
                   <td>
-                    <code class="role">{role}</code> <code>{kind}</code>
+                    <span class="role">
+                      <code>{role}</code>
+                    </span>
+                    <code>{kind}</code>
                   </td>
                   <td class="tokens">
                     <code>{tokens}</code>

@@ -48,8 +48,8 @@ short = [h[0], h[5], h[6]]
 assert truncate_history(h, 1) == short
 assert truncate_history(h, 2) == short
 assert truncate_history(h, 5) in (
-  h,      # Cut moved to the turn's start
-  short,  # or to its end.
+  h,      # The cut moves back,
+  short,  # or forward.
 )`,
   },
 };

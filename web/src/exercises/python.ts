@@ -8,7 +8,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 const colours = HighlightStyle.define([
@@ -25,6 +25,7 @@ export function pythonEditing(onRun: () => void): Extension {
   };
   return [
     pythonLanguage,
+    EditorView.lineWrapping,
     indentUnit.of("    "),
     indentOnInput(),
     bracketMatching(),

@@ -23,11 +23,12 @@ let spare: Promise<Interpreter | Unstarted> | undefined;
 
 /** Starts the next run's interpreter while the learner is still typing. */
 export function prepare(): Promise<Interpreter | Unstarted> {
-  spare ??= start().then((started) => {
-    if ("cause" in started) spare = undefined;
-    return started;
+  const starting = spare ?? start();
+  spare = starting;
+  starting.then((started) => {
+    if ("cause" in started && spare === starting) spare = undefined; // The next run tries again.
   });
-  return spare;
+  return starting;
 }
 
 /** Frees the interpreter that was waiting for a run. */

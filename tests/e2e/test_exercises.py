@@ -1,0 +1,235 @@
+"""The exercises as a learner meets them, with real Pyodide in the confined frame."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.support import PYTHON_MS, ROOT, axe_violations
+
+CODE = ROOT / "web/src/exercises/code"
+SOLUTION = (CODE / "trim_solution.py").read_text()
+STARTER = (CODE / "trim_starter.py").read_text()
+DEF = "def trim(messages, budget):\n    "
+SPLITTER = DEF + "print('budget is', budget)\n    return [0, *range(2, len(messages))]"
+KEY = "wholeturn.exercise.v1.trim"
+
+
+def editor(page):
+    return page.get_by_test_id("exercise-code")
+
+
+def write(page, code):
+    editor(page).fill(code)
+
+
+def written(page):
+    expect(editor(page)).to_be_visible()
+    return "\n".join(editor(page).locator(".cm-line").all_text_contents())
+
+
+def result(page):
+    """The name of the mistake, or "passed"."""
+    return page.locator("[data-result]").get_attribute("data-result", timeout=PYTHON_MS)
+
+
+def run(page, code=None):
+    if code is not None:
+        write(page, code)
+    page.get_by_test_id("exercise-run").click()
+    return result(page)
+
+
+@pytest.mark.parametrize(("exercise", "mistake"), [("trim", "over_budget"), ("truncate", "split_pair")])
+def test_the_starter_fails_and_the_solution_passes_with_the_example(visit, exercise, mistake):
+    page = visit(f"exercise={exercise}")
+    assert run(page) == mistake
+    expect(page.get_by_test_id("exercise-solution")).to_be_hidden()
+    page.get_by_text("Show a solution").click()
+    shown = [page.get_by_test_id(f"exercise-{part}").inner_text() for part in ("solution", "example")]
+    assert run(page, "\n".join(shown)) == "passed"
+    expect(page.locator(".exercise-chooser [aria-current=true]")).to_contain_text("solved")
+
+
+def test_a_failure_is_drawn_beside_the_right_answer(visit):
+    page = visit("exercise=trim")
+    run(page, SPLITTER)
+    expect(page.get_by_test_id("exercise-verdict")).to_contain_text("Message 2 stays but message 1 goes")
+    rows = page.get_by_test_id("exercise-figure").locator("tbody tr").all_inner_texts()
+    assert [" ".join(row.split()) for row in rows] == [
+        "0 user task 500 kept kept",
+        "1 assistant tool_use 100 dropped kept",
+        "2 user tool_result 200 kept kept",
+    ]
+    expect(page.get_by_test_id("exercise-output")).to_have_text("budget is 850")
+
+
+def test_a_traceback_leads_to_the_learners_line_and_markup_stays_text(visit):
+    page = visit("exercise=trim")
+    assert run(page, DEF + "print('<b>loud</b>' * 9999)\n    raise ValueError('<img src=x>')") == "error"
+    expect(page.get_by_test_id("exercise-traceback")).to_contain_text('"solution.py", line 3, in trim')
+    expect(page.get_by_test_id("exercise-traceback")).to_contain_text("ValueError: <img src=x>")
+    assert page.get_by_test_id("exercise-output").text_content() == ("<b>loud</b>" * 999)[:4000]
+    page.get_by_role("button", name="Go to line 3").click()
+    page.keyboard.type("#")
+    assert written(page).splitlines()[2].startswith("#    raise")
+
+
+@pytest.mark.parametrize(
+    ("body", "ending", "names_the_line"),
+    [
+        pytest.param("while True: print('again')", "timeout", True, id="endless loop"),
+        pytest.param("import time; time.sleep(600)", "timeout", True, id="sleep"),
+        pytest.param("sum(range(10**15))", "timeout", False, id="loop inside C"),
+        pytest.param("return trim(messages, budget)", "recursion", True, id="recursion"),
+        pytest.param("x = [bytes(10**7) for _ in range(999)]", "memory", True, id="memory"),
+        pytest.param("import os; os.abort()", "crash", False, id="abort"),
+        pytest.param("import builtins; builtins.sum = None; return [0]", "crash", False, id="patched module"),
+    ],
+)
+def test_runaway_code_ends_in_a_message_and_the_next_run_works(visit, body, ending, names_the_line):
+    page = visit("exercise=trim")
+    assert run(page, DEF + body) == ending
+    expect(page.get_by_role("button", name="Go to line 2")).to_have_count(int(names_the_line))
+    assert written(page) == DEF + body
+    assert run(page, SOLUTION) == "passed"
+
+
+def test_code_that_cannot_be_interrupted_does_not_run_on_unseen(visit):
+    page = visit("exercise=trim")
+    with page.expect_worker(timeout=PYTHON_MS) as started:
+        write(page, "while True:\n    try: sum(range(10**15))\n    except: pass")
+    with started.value.expect_event("close", timeout=PYTHON_MS):
+        assert run(page) == "timeout"
+
+
+def test_learners_have_the_whole_standard_library(visit):
+    imports = "import statistics, fractions, heapq, unittest, doctest, xml.dom.minidom, sqlite3\n"
+    assert run(visit("exercise=trim"), imports + "'x'.encode('cp1256')\n" + SOLUTION) == "passed"
+
+
+def test_code_reaches_neither_the_network_nor_the_sites_storage(page, serve, problems):
+    site = serve()
+    page.goto(f"{site.url}#exercise=trim")
+    attempts = f"""import js
+def fetch():
+    request = js.XMLHttpRequest.new()
+    request.open("GET", "{site.url}from-the-learner", False)
+    request.send()
+for attempt in (fetch, lambda: js.indexedDB.open("work"), lambda: js.localStorage, lambda: js.document):
+    try: attempt(); print("allowed")
+    except Exception: print("denied")
+print(js.origin)"""
+    run(page, attempts)
+    assert page.get_by_test_id("exercise-output").inner_text().split() == ["denied"] * 4 + ["null"]
+    assert site.asked_for("from-the-learner") == []
+    problems[:] = [problem for problem in problems if "from-the-learner" not in problem]
+
+
+def test_opening_a_link_downloads_no_runtime_and_runs_no_saved_code(page, serve):
+    site = serve()
+    work = json.dumps({"code": SOLUTION, "hints": 0, "passed": False})
+    page.add_init_script(f"if (top === self) localStorage.setItem('{KEY}', {json.dumps(work)})")
+    page.goto(f"{site.url}#exercise=trim", wait_until="networkidle")
+    assert written(page) == SOLUTION
+    assert site.asked_for(".wasm") == []
+    with page.expect_worker(timeout=PYTHON_MS):
+        editor(page).focus()
+    expect(page.get_by_test_id("exercise-verdict")).to_be_empty()
+
+
+@pytest.mark.parametrize("file", ["full-library", "grader"])
+def test_a_failed_download_says_so_and_the_next_run_tries_again(page, serve, file):
+    site = serve(faults={file: 503})
+    page.goto(f"{site.url}#exercise=trim")
+    write(page, SOLUTION)
+    page.get_by_test_id("exercise-run").click()
+    expect(page.get_by_test_id("exercise-verdict")).to_contain_text("could not be downloaded")
+    site.faults.clear()
+    assert run(page) == "passed"
+
+
+def test_work_saved_in_version_1_is_read_and_written(visit):
+    page = visit("exercise=trim")
+    page.evaluate(f"""localStorage["{KEY}"] = '{{"code":"x = 1","hints":2,"passed":true}}'""")
+    page.reload()
+    assert written(page) == "x = 1"
+    expect(page.get_by_test_id("exercise-hints").get_by_role("listitem")).to_have_count(2)
+    expect(page.locator(".exercise-chooser")).to_contain_text("solved")
+    write(page, "x = 2")
+    page.get_by_role("button", name="Show hint 3 of 3").click()
+    assert page.evaluate(f"localStorage['{KEY}']") == '{"code":"x = 2","hints":3,"passed":true}'
+
+
+@pytest.mark.parametrize("damaged", ['{"code":', '{"code":7}'])
+def test_damaged_work_gives_the_starter(visit, damaged):
+    page = visit("exercise=trim")
+    page.evaluate(f"localStorage['{KEY}'] = '{damaged}'")
+    page.reload()
+    assert written(page) == STARTER
+
+
+def test_each_exercise_keeps_its_code_and_reset_can_be_undone(visit):
+    page = visit("exercise=trim")
+    write(page, "# کار من")
+    page.get_by_role("button", name="Mend the shortcut").click()
+    expect(editor(page)).to_contain_text("def truncate_history")
+    page.get_by_role("button", name="Trim by whole turns").click()
+    expect(editor(page)).to_have_text("# کار من")
+    page.get_by_role("button", name="Reset").click()
+    assert written(page) == STARTER
+    page.get_by_role("button", name="Undo reset").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == "trim.py"
+    assert download.value.path().read_text("utf-8") == "# کار من"
+
+
+def test_the_keyboard_alone_is_enough(visit):
+    page = visit("exercise=trim")
+    page.get_by_test_id("exercise-example").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("def trim(messages, budget):\nreturn [0]")
+    assert written(page) == DEF + "return [0]"
+    page.keyboard.press("Control+Enter")
+    assert result(page) == "newest_turn_dropped"
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert result(page) == "newest_turn_dropped"
+    expect(page.get_by_test_id("exercise-run")).to_be_focused()
+
+
+def test_a_sandboxed_embed_grades_and_reports_without_storage(page, site, host_page):
+    source = f"{site.url}#exercise=trim&embed=1"
+    page.goto(host_page(f'<iframe src="{source}" sandbox="allow-scripts" width="700" height="700"></iframe>'))
+    page.evaluate("results = []; onmessage = ({data}) => data.type === 'result' && results.push(data)")
+    frame = page.frames[1]
+    expect(frame.get_by_text("Your work cannot be saved here")).to_be_visible()
+    expect(frame.locator(".exercise-chooser")).to_have_count(0)
+    assert [run(frame), run(frame, SOLUTION)] == ["over_budget", "passed"]
+    page.wait_for_function("results.length === 2")
+    failed, passed = page.evaluate("results")
+    assert (failed["passed"], 0 < failed["score"] < 1) == (False, True)
+    assert (passed["exercise"], passed["passed"], passed["score"]) == ("trim", True, 1)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize(("language", "title"), [("en", "Split pair"), ("fa", "جفت شکسته")])
+def test_a_phone_shows_everything_accessibly(page, visit, language, title, theme):
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit(f"exercise=truncate&lang={language}&theme={theme}")
+    run(page)
+    page.locator(".exercise-help button").click()
+    page.locator(".exercise-help summary").click()
+    expect(page.locator("[data-result] h3")).to_have_text(title)
+    expect(editor(page)).to_have_css("direction", "ltr")
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert axe_violations(page) == []
+
+
+def test_firefox_stops_a_loop_and_grades(firefox_page, site):
+    firefox_page.goto(f"{site.url}#exercise=trim")
+    assert run(firefox_page, "while True: pass") == "timeout"
+    expect(firefox_page.get_by_role("button", name="Go to line 1")).to_be_visible()
+    assert run(firefox_page, SOLUTION) == "passed"
