@@ -49,7 +49,7 @@ export function Comparison({
                   <td>
                     <span class="role">
                       <code>{role}</code>
-                    </span>
+                    </span>{" "}
                     <code>{kind}</code>
                   </td>
                   <td class="tokens">
