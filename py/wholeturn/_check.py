@@ -3,6 +3,7 @@
 from typing import Any
 
 from ._findings import Fault, Finding
+from ._formats.recognise import foreign_messages
 from ._history import History, view
 
 
@@ -16,6 +17,8 @@ def check(history: Any, *, format: str | None = None, model: str | None = None) 
 
 
 def faults(history: History) -> list[Fault]:
-    return sorted(
-        history.format.faults(history), key=lambda fault: -1 if fault.index is None else fault.index
-    )
+    foreign = foreign_messages(history)
+    found = [Fault("foreign-message", index, detail=name) for index, name in foreign.items()]
+    # What the rules say of a message that they cannot read would mislead, and their fixes would harm it.
+    found += (fault for fault in history.format.faults(history) if fault.index not in foreign)
+    return sorted(found, key=lambda fault: -1 if fault.index is None else fault.index)

@@ -4,8 +4,15 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ._errors import Phrasebook, UnreadableHistory
+
 Json = dict[str, Any]
 Path = tuple[str | int, ...]
+
+DATA = Phrasebook(
+    "data",
+    {"not-json": "A value in this history holds itself, is nested too deeply or is too large for JSON."},
+)
 
 
 def as_dict(value: Any) -> Json:
@@ -13,12 +20,19 @@ def as_dict(value: Any) -> Json:
     if isinstance(value, dict):
         return value
     if hasattr(value, "model_dump"):
-        return dict(value.model_dump(by_alias=True, exclude_none=True, warnings=False))
+        try:
+            return dict(value.model_dump(by_alias=True, exclude_none=True, warnings=False))
+        except (ValueError, RecursionError):
+            raise UnreadableHistory(DATA("not-json")) from None
     return dict(value) if isinstance(value, Mapping) else {}
 
 
 def as_list(value: Any) -> Sequence[Any]:
     return value if isinstance(value, (list, tuple)) else ()
+
+
+def as_dicts(value: Any) -> list[Json]:
+    return list(map(as_dict, value)) if isinstance(value, (list, tuple)) else []
 
 
 def as_text(value: Any) -> str:
@@ -37,6 +51,9 @@ _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_
 
 
 def to_json(value: Any, indent: int | None = None) -> str:
-    if indent is None:
-        return _COMPACT.encode(value)
-    return json.dumps(value, ensure_ascii=False, indent=indent, default=_wire, skipkeys=True)
+    try:
+        if indent is None:
+            return _COMPACT.encode(value)
+        return json.dumps(value, ensure_ascii=False, indent=indent, default=_wire, skipkeys=True)
+    except (ValueError, RecursionError):
+        raise UnreadableHistory(DATA("not-json")) from None

@@ -75,6 +75,7 @@ FAULTS = Phrasebook(
         "repeated-role": "Two messages in a row have the same role.",
         "misplaced-system": "A system message must follow a user turn, and precede a reply or come last.",
         "unsupported-role": "This API, or some of its models, does not take this role.",
+        "foreign-message": "This message is written for another API than the rest of the request.",
         "misplaced-task": "The task is the first message, and only the first.",
         "wrong-kind": "This role cannot send this kind of message.",
         # Emptiness

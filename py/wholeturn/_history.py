@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -32,6 +33,11 @@ class Part(NamedTuple):
     def at(self) -> int:
         """The index of the message that holds this part."""
         return self.path[0]  # type: ignore[return-value]
+
+    @property
+    def label(self) -> str:
+        """What tells a call or a result from the others."""
+        return self.id or self.name
 
 
 class History:
@@ -67,26 +73,50 @@ class History:
         return pair_up(self)
 
     @cached_property
+    def answers(self) -> dict[Path, Part]:
+        """The result of each call that has one, by the call's path."""
+        return {call.path: result for call, result in self.pairing.pairs}
+
+    @cached_property
     def run_ends(self) -> list[int]:
         """For each message, where its run of messages with the same role ends."""
-        ends = list(range(1, len(self) + 1))
-        for index in range(len(self) - 2, -1, -1):
-            if self.roles[index] == self.roles[index + 1]:
+        roles = self.roles
+        ends = list(range(1, len(roles) + 1))
+        for index in range(len(roles) - 2, -1, -1):
+            if roles[index] == roles[index + 1]:
                 ends[index] = ends[index + 1]
         return ends
 
     def runs(self, role: str) -> Iterable[range]:
-        start = 0
-        while start < len(self):
-            if self.roles[start] == role:
-                yield range(start, self.run_ends[start])
-            start = self.run_ends[start]
+        start, roles, ends = 0, self.roles, self.run_ends
+        while start < len(roles):
+            if roles[start] == role:
+                yield range(start, ends[start])
+            start = ends[start]
 
     def parts_in(self, indices: Iterable[int]) -> list[Part]:
         return [part for index in indices for part in self.parts[index]]
 
     def find(self, *kinds: str) -> list[Part]:
+        """The parts of these kinds, in order."""
+        if len(kinds) == 1:
+            return list(self._by_kind.get(kinds[0], ()))
         return [part for parts in self.parts for part in parts if part.kind in kinds]
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Part]]:
+        found = defaultdict(list)
+        for parts in self.parts:
+            for part in parts:
+                found[part.kind].append(part)
+        return found
+
+    def original(self, part: Part) -> Any:
+        """The caller's own object for a part or, inside an SDK object, its dict."""
+        value: Any = self.originals[part.at] if len(part.path) == 1 else self.messages[part.at]
+        for step in part.path[1:]:
+            value = value[step]
+        return value
 
     def rooted(self, edits: Iterable[Edit]) -> list[Edit]:
         """Return the edits with paths that start at the caller's input."""

@@ -17,65 +17,99 @@ class Pairing(NamedTuple):
     duplicates: list[Part]  # Further results for a call that has one.
 
 
-_Key = tuple[bool, bool, str]  # Run by the server? Matched by name? The id or the name.
-
-
 def pair_up(history: History) -> Pairing:
-    calls: list[Part] = []
-    answers: dict[int, Part] = {}
-    waiting: dict[_Key, tuple[int, deque[int]]] = {}  # The reply, and its calls by position in `calls`.
-    strays: list[tuple[_Key, Part]] = []
-    duplicates: list[Part] = []
-    by_name = history.format.pairs_by_name
-    reply = -1
-
-    def claim(key: _Key, result: Part) -> bool:
-        made_in, queue = waiting.get(key) or (-1, deque())
-        while queue and queue[0] in answers:
-            queue.popleft()
-        # A name is weak evidence: it holds only within the latest reply, and only where an id is missing.
-        if not queue or (key[1] and (made_in != reply or (result.id and calls[queue[0]].id))):
-            return False
-        answers[queue.popleft()] = result
-        return True
-
-    previous = ""
+    merges, by_name = history.format.merges_replies, history.format.pairs_by_name
+    client, server = _Ledger(by_name), _Ledger(by_name)
+    reply, previous = -1, ""
     for index, (role, parts) in enumerate(zip(history.roles, history.parts, strict=True)):
-        if role == "assistant" and not (previous == role and history.format.merges_replies):
+        if role == "assistant" and not (merges and previous == role):
             reply = index
         previous = role
         for part in parts:
             kind = part.kind
-            if kind == "call" or kind == "server_call":
-                server = kind == "server_call"
-                keys = [(server, False, part.id)]
-                if by_name:
-                    keys.append((server, True, part.name))
-                for key in keys:
-                    if key not in waiting or waiting[key][0] != reply:
-                        waiting[key] = (reply, deque())
-                    waiting[key][1].append(len(calls))
-                calls.append(part)
-            elif kind == "result" or kind == "server_result":
-                server = kind == "server_result"
-                named = (server, True, part.name)
-                key = named if part.name and not part.id else (server, False, part.id)
-                if claim(key, part) or (part.name and claim(named, part)):
-                    continue
-                if key in waiting and waiting[key][0] == reply:
-                    duplicates.append(part)
-                else:
-                    strays.append((key, part))
-
-    orphans = []
-    for key, part in strays:
-        # A result that stands ahead of its call is out of place, not lost.
-        ahead = part.id and part.kind == "result" and key in waiting and waiting[key][0] >= part.at
-        if not (ahead and claim(key, part)):
-            orphans.append(part)
+            if kind == "call":
+                client.call(part, reply)
+            elif kind == "result":
+                client.result(part, reply)
+            elif kind == "server_call":
+                server.call(part, reply)
+            elif kind == "server_result":
+                server.result(part, reply)
+    one, other = client.close(), server.close()
     return Pairing(
-        [(call, answers[position]) for position, call in enumerate(calls) if position in answers],
-        [call for position, call in enumerate(calls) if position not in answers],
-        orphans,
-        duplicates,
+        one.pairs + other.pairs,
+        one.unanswered + other.unanswered,
+        one.orphans + other.orphans,
+        one.duplicates + other.duplicates,
     )
+
+
+# For each id or name: the latest reply that made such calls, and their positions among all calls.
+_Waiting = dict[str, tuple[int, deque[int]]]
+
+
+class _Ledger:
+    """The calls and results of one side, client or server, in the order in which they come."""
+
+    def __init__(self, by_name: bool) -> None:
+        self.by_name = by_name
+        self.calls: list[Part] = []
+        self.answers: list[Part | None] = []
+        self.ids: _Waiting = {}
+        self.names: _Waiting = {}
+        self.strays: list[Part] = []
+        self.duplicates: list[Part] = []
+
+    def call(self, call: Part, reply: int) -> None:
+        self._wait(self.ids, call.id, reply)
+        if self.by_name or not call.id:
+            self._wait(self.names, call.name, reply)
+        self.calls.append(call)
+        self.answers.append(None)
+
+    def result(self, result: Part, reply: int) -> None:
+        same_id = self.ids.get(result.id) if result.id or not result.name else None
+        same_name = self.names.get(result.name) if result.name else None
+        position = self._first_open(same_id[1]) if same_id else None
+        # A name is weak evidence: it holds only within the latest reply, and only where an id is missing.
+        if position is None and same_name and same_name[0] == reply:
+            position = self._first_open(same_name[1])
+            if position is not None and result.id and self.calls[position].id:
+                position = None
+        if position is not None:
+            self.answers[position] = result
+        elif (made := same_id if result.id else same_name) and made[0] == reply:
+            self.duplicates.append(result)
+        else:
+            self.strays.append(result)
+
+    def close(self) -> Pairing:
+        # A result that stands ahead of its call is out of place, not lost, if no other call has that id.
+        sole: dict[str, int | None] = {}
+        for position, call in enumerate(self.calls if self.strays else ()):
+            sole[call.id] = None if call.id in sole else position
+        orphans = []
+        for result in self.strays:
+            own = sole.get(result.id) if result.id else None
+            if own is None or self.answers[own]:
+                orphans.append(result)
+            else:
+                self.answers[own] = result
+        outcomes = list(zip(self.calls, self.answers, strict=True))
+        return Pairing(
+            [(call, answer) for call, answer in outcomes if answer],
+            [call for call, answer in outcomes if not answer],
+            orphans,
+            self.duplicates,
+        )
+
+    def _wait(self, waiting: _Waiting, key: str, reply: int) -> None:
+        entry = waiting.get(key)
+        if entry is None or entry[0] != reply:
+            entry = waiting[key] = (reply, deque())
+        entry[1].append(len(self.calls))
+
+    def _first_open(self, queue: deque[int]) -> int | None:
+        while queue and self.answers[queue[0]]:
+            queue.popleft()
+        return queue[0] if queue else None

@@ -13,7 +13,25 @@ from ._findings import Fault
 from ._history import History, view
 from ._result import Result
 
-_MAX_PASSES = 12  # Chains are a few faults long, whatever the length of the history.
+_MAX_PASSES = 30  # Chains are a few faults long, whatever the length of the history.
+# Each pass mends the first of these stages that has faults, since its fixes may clear or shift later ones.
+_STAGES = (
+    ("misplaced-compaction", "misplaced-task"),
+    ("malformed-content", "wrong-kind", "unsupported-role", "missing-function-name"),
+    ("call-from-user",),
+    ("bad-call-id", "duplicate-call-id", "duplicate-item-id"),
+    ("unanswered-call",),  # Ahead of emptiness, since an emptied message is where the stand-in belongs.
+    ("empty-message", "blank-text", "empty-compaction"),
+    ("orphan-result", "duplicate-result", "orphan-server-result", "unanswered-server-call"),
+    ("misplaced-result", "interrupted-server-call"),
+    ("misplaced-system",),
+    ("result-not-first",),
+    ("undeclared-tool", "unsigned-thinking", "reasoning-without-follower", "too-many-cache-marks"),
+    ("content-beside-result", "text-after-result"),
+)
+_STAGE_OF = {code: position for position, codes in enumerate(_STAGES) for code in codes}
+# These may be mere warnings, but repair does not leave one behind that it brought about itself.
+_ENDS = {"starts-with-assistant", "ends-on-assistant"}
 _CACHE_MARKS = {"too-many-cache-marks", "misplaced-cache-mark"}  # Moving these spoils no thinking.
 
 
@@ -34,13 +52,13 @@ def repair(history: Any, *, format: str | None = None, model: str | None = None)
 def mend(original: History) -> Result:
     draft = _Draft(original)
     found = faults(original)
-    # Warnings are left alone, unless a fix is what brought them about.
-    tolerated = {fault.code for fault in found if fault.severity == "warning"}
+    avoided = _ENDS - {fault.code for fault in found}
     for _ in range(_MAX_PASSES):
-        fixable = [f for f in found if f.fix and (f.severity == "error" or f.code not in tolerated)]
+        fixable = [f for f in found if f.fix and (f.severity == "error" or f.code in avoided)]
         if not fixable:
             break
-        draft.apply(_compatible(fixable))
+        stage = min(map(_stage, fixable))
+        draft.apply([e._replace(reason=f.code) for f in fixable if _stage(f) == stage for e in f.fix])
         found = faults(draft.history)
     if (first := draft.first_change()) is not None and original.format.binds_thinking(original):
         later = range(first, len(draft.history))
@@ -62,20 +80,8 @@ def mend(original: History) -> Result:
     )
 
 
-def _compatible(fixable: list[Fault]) -> list[Edit]:
-    """The edits of those fixes that do not get in each other's way. The others wait for the next pass."""
-    # Roles and shapes decide what pairs with what, and a moved result must not be renamed where it was.
-    for stage in (
-        ("malformed-content", "unsupported-role", "wrong-kind", "misplaced-system", "misplaced-compaction"),
-        ("empty-message", "blank-text", "missing-function-name"),
-        ("bad-call-id", "duplicate-call-id", "empty-error", "undeclared-tool"),
-        ("orphan-result", "duplicate-result", "call-from-user", "misplaced-result", "unanswered-call"),
-        ("result-not-first",),
-    ):
-        if chosen := [fault for fault in fixable if fault.code in stage]:
-            fixable = chosen
-            break
-    return [edit._replace(reason=fault.code) for fault in fixable for edit in fault.fix]
+def _stage(fault: Fault) -> int:
+    return _STAGE_OF.get(fault.code, len(_STAGES))
 
 
 class _Draft:

@@ -29,7 +29,8 @@ class Turns(NamedTuple):
 def turn_starts(history: History) -> list[int]:
     roles = history.roles
     starts = [i for i, role in enumerate(roles) if role == "assistant" and (i == 0 or roles[i - 1] != role)]
-    if len(starts) > 1 and all(role in ("assistant", "system") for role in roles[starts[-1] :]):
+    answered = next((i for i in reversed(range(len(roles))) if roles[i] in ("user", "tool")), 0)
+    while len(starts) > 1 and starts[-1] > answered:
         starts.pop()  # A final reply stays with the message it answers.
 
     ties = sorted(history.format.ties(history), reverse=True)
@@ -59,14 +60,17 @@ def split(history: History, starts: list[int], pins: Collection[int], *, recalls
     turns = Turns([*starts, len(history)], {})
     if not starts:
         return turns
-    pinned = {turns.of(index) for index in pins} - {-1}
-    kept_old = range(len(history)) if recalls else [i for turn in pinned for i in turns.span(turn)]
-    for index, reason in history.format.anchors(history, kept_old).items():
-        turns.held[turns.of(index)] = reason
+    held = {}
     # Where the model greets first, the task comes in the first turn.
     if set(history.roles[: starts[0]]) <= {"system"} and any(is_typed(history, i) for i in turns.span(0)):
-        turns.held[0] = "task"
-    turns.held.update(dict.fromkeys(pinned, "pinned"))
+        held[0] = "task"
+    held.update((turn, "pinned") for turn in map(turns.of, pins) if turn >= 0)
+    kept_old = [*range(starts[0]), *(index for turn in held for index in turns.span(turn))]
+    for index, reason in history.format.anchors(
+        history, range(len(history)) if recalls else kept_old
+    ).items():
+        turns.held[turns.of(index)] = reason
+    turns.held.update(held)
     turns.held[turns.total - 1] = "newest"
     turns.held.pop(-1, None)
     return turns

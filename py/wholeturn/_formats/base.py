@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from .._data import Json, as_dict, as_list
+from .._data import Json, as_dict
 from .._edits import MARK, Edit, drop, insert, replace
 from .._errors import Phrasebook, UnreadableHistory
 from .._findings import Fault
@@ -13,6 +13,7 @@ from .._turns import turn_starts
 
 MISSING_RESULT = f"{MARK} No result was recorded for this call."
 NO_REPLY = f"{MARK} No reply was recorded."
+NO_REASON = f"{MARK} The tool failed and gave no reason."
 CONTINUE = f"{MARK} Continue."
 
 SHAPES = Phrasebook(
@@ -25,6 +26,7 @@ SHAPES = Phrasebook(
         "not-a-lesson-message": "Message {index} is not a role, a count of tokens and a kind.",
         "foreign": "Message {index} is in the format of {name}, which is not supported. "
         "Use the request that it sends to the provider.",
+        "transcript": "Message {index} is a line of a Claude Code transcript. `wholeturn.load` reads those.",
         "mixed": "Message {index} is in the `{second}` format, but what precedes it is in `{first}`. "
         "Choose a format to read it as.",
     },
@@ -34,10 +36,12 @@ SHAPES = Phrasebook(
 class Format(ABC):
     name: ClassVar[str]
     role_names: ClassVar[Mapping[str, str]] = {"user": "user", "assistant": "assistant", "system": "system"}
+    reply_role: ClassVar[str] = "assistant"
+    result_role: ClassVar[str] = "user"  # The neutral role of the messages that hold results.
     content_key: ClassVar[str] = "content"
     has_text: ClassVar[bool] = True  # False where messages carry their sizes instead.
     merges_replies: ClassVar[bool] = True  # Adjacent assistant messages are one reply.
-    pairs_by_name: ClassVar[bool] = False  # Calls may have no ids.
+    pairs_by_name: ClassVar[bool] = False  # A result may lack the id that its call has.
     strict_system: ClassVar[bool] = False  # No user message may follow a system message.
 
     # Reading
@@ -82,9 +86,12 @@ class Format(ABC):
 
     def answer_span(self, history: History, call: int) -> range:
         """Where the results of the calls in a message belong."""
-        start = history.run_ends[call] if self.merges_replies else call + 1
-        answered = start < len(history) and history.roles[start] == "user"
+        start = self.reply_end(history, call)
+        answered = start < len(history.roles) and history.roles[start] == self.result_role
         return range(start, history.run_ends[start] if answered else start)
+
+    def reply_end(self, history: History, call: int) -> int:
+        return history.run_ends[call] if self.merges_replies else call + 1
 
     def binds_thinking(self, history: History) -> bool | None:
         """Whether a change spoils the thinking that follows it. None: it depends on an unknown model."""
@@ -106,13 +113,14 @@ class Format(ABC):
         return None
 
     def place_results(self, history: History, span: range, results: list[Any]) -> list[Edit]:
-        """Put results behind those that already open `span`."""
-        content = history.messages[span.start].get(self.content_key) if span else None
-        if not isinstance(content, (list, tuple)):
-            return [insert((span.start,), {"role": "user", self.content_key: results})]
-        parts = history.parts[span.start]
-        position = next((part.path[2] for part in parts if part.kind != "result"), len(content))
-        return [insert((span.start, self.content_key, position), result) for result in results]
+        """Put results behind those that `span` has: one insert for each, or one message for all."""
+        present = [part.path for part in history.parts_in(span) if part.kind == "result"]
+        if present:
+            *content, position = present[-1]
+            return [insert((*content, int(position) + 1), result) for result in results]
+        if span and isinstance(history.messages[span.start].get(self.content_key), (list, tuple)):
+            return [insert((span.start, self.content_key, 0), result) for result in results]
+        return [insert((span.start,), {"role": "user", self.content_key: results})]
 
     def rename(self, part: Part, call_id: str) -> Edit:
         """Give a call or a result another id."""
@@ -124,6 +132,8 @@ class Format(ABC):
 
     def strip_thinking(self, history: History, index: int) -> list[Edit]:
         paths = [part.path for part in history.parts[index] if part.kind == "thinking"]
-        if paths and len(paths) == len(as_list(history.messages[index].get(self.content_key))):
-            return [replace((index, self.content_key), [self.text_block(NO_REPLY)], "thinking")]
-        return [drop(path, "thinking") for path in paths]
+        if not paths or len(paths) < len(history.parts[index]):
+            return [drop(path, "thinking") for path in paths]
+        if history.run_ends[index] > index + 1 and history.parts[index + 1]:
+            return [drop((index,), "thinking")]  # The reply goes on in the next message.
+        return [replace((index, self.content_key), [self.text_block(NO_REPLY)], "thinking")]

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .._data import Json, Path, as_dict, as_list, as_text, to_json
+from .._data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from .._edits import MARK, Edit, drop, insert, replace
 from .._findings import Fault
 from .._history import History, Part
-from . import claude_rules, rules
-from .base import MISSING_RESULT, NO_REPLY, Format
+from . import claude_rules, message_rules, pair_rules, server_rules
+from .base import MISSING_RESULT, NO_REASON, NO_REPLY, Format
 
 _CALL_ID = re.compile(r"[a-zA-Z0-9_.:-]{1,64}")
 _FAMILY = re.compile("claude|qwen|nova|llama|mistral")
@@ -28,28 +28,29 @@ class Bedrock(Format):
         parts = [_part(as_dict(block), (index, "content", i)) for i, block in enumerate(blocks)]
         if message.get("role") == "assistant" and len(parts) > 1:
             # A built-in tool's call and result share one assistant message.
-            served = {p.id for p in parts if p.kind == "result"} & {p.id for p in parts if p.kind == "call"}
-            paired = ("call", "result")
-            return [
-                p._replace(kind=f"server_{p.kind}") if p.kind in paired and p.id in served else p
-                for p in parts
-            ]
+            results = {part.id for part in parts if part.kind.endswith("result")}
+            if served := {part.id for part in parts if part.id in results and part.kind.endswith("call")}:
+                return [
+                    p._replace(kind=f"server_{p.kind}")
+                    if p.kind in ("call", "result") and p.id in served
+                    else p
+                    for p in parts
+                ]
         return parts
 
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
-        tools = map(as_dict, as_list(as_dict(body.get("toolConfig")).get("tools")))
+        tools = as_dicts(as_dict(body.get("toolConfig")).get("tools"))
         return _text(body.get("system")), [tool for tool in tools if "cachePoint" not in tool]
 
     def ties(self, history: History) -> Iterable[tuple[int, int]]:
-        return [*super().ties(history), *claude_rules.waiting_server_calls(history)]
+        return [*super().ties(history), *server_rules.waiting_ties(history)]
 
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
         return claude_rules.system_anchor(history)
 
     def answer_span(self, history: History, call: int) -> range:
-        return super().answer_span(history, call)[
-            :1
-        ]  # Unlike on Anthropic's API, one message holds them all.
+        # Unlike on Anthropic's API, one message holds them all.
+        return super().answer_span(history, call)[:1]
 
     def binds_thinking(self, history: History) -> bool | None:
         if _family(history) not in ("claude", None):
@@ -60,31 +61,28 @@ class Bedrock(Format):
 
     def faults(self, history: History) -> Iterator[Fault]:
         family = _family(history)
-        yield from rules.has_messages(history)
-        yield from rules.known_roles(history, self.role_names)
-        yield from rules.content_shapes(history, strings=False)
-        yield from rules.emptiness(history)
-        yield from rules.pair_faults(history)
-        yield from rules.server_pair_faults(history)
-        yield from rules.call_ids(history, _CALL_ID.fullmatch)
-        yield from rules.starts_with_user(history, family not in ("claude", "qwen") if family else None)
+        yield from message_rules.has_messages(history)
+        yield from message_rules.known_roles(history, self.role_names)
+        yield from message_rules.content_shapes(history, strings=False)
+        yield from message_rules.empty_messages(history)
+        yield from message_rules.blank_texts(history, beside_others=True)
+        yield from message_rules.starts_with_user(
+            history, family not in ("claude", "qwen") if family else None
+        )
+        yield from pair_rules.pair_faults(history)
+        yield from pair_rules.distinct_ids(history)
+        yield from pair_rules.valid_ids(history, _CALL_ID.fullmatch)
+        yield from server_rules.server_pair_faults(history)
         yield from _tool_config(history)
+        yield from _result_shapes(history)
         yield from _block_faults(history, family)
+        yield from _order_doubts(history, family)
         if family == "claude":
-            yield from rules.ends_on_user(history, claude_rules.since(history.model, 4, 6))
-            yield from rules.results_first(history)
-            yield from claude_rules.system_faults(history)
-            yield from claude_rules.thinking_faults(history, _is_signed)
+            yield from _claude_faults(history)
+        elif family is None:
+            yield from (fault.doubted() for fault in _claude_faults(history))
         elif family != "nova":
-            yield from rules.ends_on_user(history, None)
-            if family is None:
-                unsure = (*rules.results_first(history), *claude_rules.thinking_faults(history, _is_signed))
-                yield from (fault.doubted() for fault in unsure)
-            # Roles once had to alternate. Claude and Nova are known to take repeats now.
-            for index in range(1, len(history)):
-                noted = any(part.text.startswith(MARK) for part in history.parts[index][:1])
-                if history.roles[index] == history.roles[index - 1] and not noted:
-                    yield Fault("repeated-role", index).doubted()
+            yield from message_rules.ends_on_user(history, None)
 
     def text_block(self, text: str) -> Json:
         return {"text": text}
@@ -105,15 +103,15 @@ def _family(history: History) -> str | None:
 
 
 def _part(block: Json, path: Path) -> Part:
-    key = str(next((key for key, value in block.items() if value is not None), ""))
+    if block.get("text") is not None:
+        return Part("text", path, block, as_text(block["text"]))
+    key = as_text(next((key for key, value in block.items() if value is not None), ""))
     inner = as_dict(block.get(key))
-    if key == "text":
-        return Part("text", path, block, as_text(block[key]))
-    if key == "toolUse":
+    if key == "toolUse" and inner:
         kind = "server_call" if inner.get("type") == "server_tool_use" else "call"
         text = to_json(inner.get("input"))
         return Part(kind, path, block, text, as_text(inner.get("toolUseId")), as_text(inner.get("name")))
-    if key == "toolResult":
+    if key == "toolResult" and inner:
         kind = "server_result" if inner.get("type") else "result"
         return Part(kind, path, block, _text(inner.get("content")), as_text(inner.get("toolUseId")))
     if key == "reasoningContent":
@@ -125,8 +123,62 @@ def _part(block: Json, path: Path) -> Part:
     return Part("other", path, block, "" if key == "cachePoint" else to_json(block.get(key)), name=key)
 
 
-def _text(blocks: Any) -> str:
-    return "\n".join(text for block in as_list(blocks) if (text := _part(as_dict(block), ()).text))
+def _text(content: Any) -> str:
+    # Results do not nest, so one that does is not followed down.
+    nests = {"toolResult", "citationsContent"}
+    texts = (_part(b, ()).text if nests.isdisjoint(b) else to_json(b) for b in as_dicts(content))
+    return "\n".join(filter(None, texts))
+
+
+def _claude_faults(history: History) -> Iterator[Fault]:
+    yield from message_rules.ends_on_user(history, claude_rules.refuses_prefill(history))
+    yield from pair_rules.results_first(history)
+    yield from claude_rules.system_faults(history)
+    yield from claude_rules.thinking_faults(history, _is_signed)
+    for call in history.find("call"):
+        yield from pair_rules.object_arguments(call, as_dict(call.raw["toolUse"]), "toolUse", "input")
+        # Converse takes `.` and `:` in an id. Whether they get past Claude is unknown.
+        if _CALL_ID.fullmatch(call.id) and not claude_rules.CALL_ID.fullmatch(call.id):
+            yield Fault("bad-call-id", call.at, detail=call.id).doubted()
+    for result in history.find("result"):
+        inner = as_dict(result.raw["toolResult"])
+        if inner.get("status") == "error" and not inner.get("content"):
+            fix = replace((*result.path, "toolResult", "content"), [{"text": NO_REASON}])
+            yield Fault("empty-error", result.at, [fix], result.id)
+
+    tools = as_dict(history.body.get("toolConfig")).get("tools")
+    marks: list[Path] = [
+        (*path, position)
+        for path, blocks in ((("toolConfig", "tools"), tools), (("system",), history.body.get("system")))
+        for position, block in enumerate(as_dicts(blocks))
+        if block.get("cachePoint")
+    ]
+    marks += [part.path for part in history.find("other") if part.name == "cachePoint"]
+    yield from claude_rules.cache_mark_limit(marks)
+
+
+def _order_doubts(history: History, family: str | None) -> Iterator[Fault]:
+    for call, result in history.pairing.pairs:
+        if call.kind == "call" and call.at + 1 < history.run_ends[call.at] == result.at:
+            yield Fault("misplaced-result", result.at, detail=result.id).doubted()
+    roles = history.roles
+    for index, role in enumerate(roles):
+        if role == "system" and family not in ("claude", None):
+            yield Fault("unsupported-role", index, detail=role).doubted()
+        # Roles once had to alternate. Claude and Nova are known to take repeats now.
+        repeats = index and role == roles[index - 1] and family not in ("claude", "nova")
+        if repeats and not any(part.text.startswith(MARK) for part in history.parts[index][:1]):
+            yield Fault("repeated-role", index).doubted()
+
+
+def _result_shapes(history: History) -> Iterator[Fault]:
+    for result in history.find("result"):
+        content = as_dict(result.raw["toolResult"]).get("content")
+        if content and not (isinstance(content, (list, tuple)) and all(as_dicts(content))):
+            blocks = [{"text": content if isinstance(content, str) else to_json(content)}]
+            yield Fault(
+                "malformed-content", result.at, [replace((*result.path, "toolResult", "content"), blocks)]
+            )
 
 
 def _is_signed(thinking: Part) -> object:
@@ -135,8 +187,7 @@ def _is_signed(thinking: Part) -> object:
 
 
 def _tool_config(history: History) -> Iterator[Fault]:
-    used = history.find("call", "result")
-    if history.key and used and not history.body.get("toolConfig"):
+    if history.key and not history.body.get("toolConfig") and (used := history.find("call", "result")):
         spec = {
             "description": f"{MARK} A tool that was used earlier.",
             "inputSchema": {"json": {"type": "object"}},
@@ -151,6 +202,8 @@ def _tool_config(history: History) -> Iterator[Fault]:
 def _block_faults(history: History, family: str | None) -> Iterator[Fault]:
     for index, parts in enumerate(history.parts):
         kinds = {part.kind for part in parts}
+        if "media" not in kinds and not kinds >= {"result", "text"}:
+            continue
         media = {part.name for part in parts if part.kind == "media"}
         if media & {"image", "document"} and history.roles[index] == "assistant":
             yield Fault("media-from-assistant", index)
@@ -165,8 +218,6 @@ def _block_faults(history: History, family: str | None) -> Iterator[Fault]:
             fix = [
                 *(drop(part.path) for part in beside),
                 insert((index + 1,), history.format.message("assistant", NO_REPLY)),
-                insert(
-                    (index + 1,), {"role": "user", "content": [rules.original(history, p) for p in beside]}
-                ),
+                insert((index + 1,), {"role": "user", "content": [history.original(p) for p in beside]}),
             ]
             yield from Fault("content-beside-result", index, fix).where(refused)

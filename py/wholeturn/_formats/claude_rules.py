@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
-from .._data import Json, as_dict, as_list
+from .._data import Json, Path, as_dict, as_list
 from .._edits import Edit, drop, insert, replace
 from .._findings import Fault
 from .._history import History, Part
-from . import rules
+from . import message_rules
 from .base import NO_REPLY
+
+CALL_ID = re.compile(r"[a-zA-Z0-9_-]+")
+_MAX_CACHE_MARKS = 4
 
 
 def since(model: str, major: int, minor: int) -> bool | None:
     """Whether a Claude model is of this version or later. None if its name does not say."""
     match = re.search(r"claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)", model.lower())
     return (int(match[1]), int(match[2] or 0)) >= (major, minor) if match else None
+
+
+def refuses_prefill(history: History) -> bool | None:
+    return since(history.model, 4, 6)
 
 
 def binds_thinking(model: str, settings: Json) -> bool | None:
@@ -29,47 +37,47 @@ def binds_thinking(model: str, settings: Json) -> bool | None:
 def thinking_faults(history: History, is_signed: Callable[[Part], object]) -> Iterator[Fault]:
     """https://platform.claude.com/docs/en/build-with-claude/thinking"""
     format = history.format
-    for run in history.runs("assistant"):
-        parts = history.parts_in(run)
-        thinking = [part for part in parts if part.kind == "thinking"]
-        if not thinking:
-            continue
+    replies: dict[int, list[Part]] = {}
+    for part in history.find("thinking"):
+        if history.roles[part.at] == "assistant":
+            replies.setdefault(history.run_ends[part.at], []).append(part)
+    for end, thinking in replies.items():
         for index in dict.fromkeys(part.at for part in thinking if not is_signed(part)):
             # A reply's thinking may go as a whole, but not in part.
             yield Fault("unsigned-thinking", index, format.strip_thinking(history, index))
-        if parts[-1].kind == "thinking" and all(map(is_signed, thinking)):
-            *content, position = parts[-1].path
+        last = thinking[-1]
+        if history.parts_in(range(last.at, end))[-1] is last and all(map(is_signed, thinking)):
+            *content, position = last.path
             ending = insert((*content, int(position) + 1), format.text_block(NO_REPLY))
-            yield Fault("ends-in-thinking", parts[-1].at, [ending])
-        if thinking[0].at != thinking[-1].at:
-            yield Fault("joined-thinking", thinking[-1].at).doubted()
+            yield Fault("ends-in-thinking", last.at, [ending])
+        if thinking[0].at != last.at:
+            yield Fault("joined-thinking", last.at).doubted()
 
 
 def system_faults(history: History) -> Iterator[Fault]:
     """https://platform.claude.com/docs/en/build-with-claude/mid-conversation-system-messages"""
+    if "system" not in history.roles:
+        return
     supported = since(history.model, 4, 8)
     if supported and not re.search("opus|fable", history.model):
         supported = None
     # One that only carries `output_config` may stand anywhere.
-    speaking = [i for i, role in enumerate(history.roles) if role != "system" or history.parts[i]]
-    roles = [history.roles[index] for index in speaking]
-    start = 0
-    while start < len(roles):
-        end = start + 1
-        while end < len(roles) and roles[end] == roles[start]:
-            end += 1
-        if roles[start] == "system":
-            run = speaking[start:end]
-            before = history.parts[speaking[start - 1]] if start else []
-            follows = start and (
-                roles[start - 1] == "user" or (before and before[-1].kind == "server_result")
-            )
-            if not follows or (end < len(roles) and roles[end] != "assistant"):
-                yield Fault("misplaced-system", run[0], _unseat(history, run))
-            elif not supported:
-                fault = Fault("unsupported-role", run[0], _unseat(history, run), "system")
-                yield fault.doubted() if supported is None else fault
-        start = end
+    speaking = (i for i, role in enumerate(history.roles) if role != "system" or history.parts[i])
+    runs = [(role, list(run)) for role, run in groupby(speaking, history.roles.__getitem__)]
+    for position, (role, run) in enumerate(runs):
+        if role != "system":
+            continue
+        previous, before = runs[position - 1]
+        served = [part.kind for part in history.parts[before[-1]][-1:]] == ["server_result"]
+        follows = position > 0 and (previous == "user" or served)
+        precedes = position == len(runs) - 1 or runs[position + 1][0] == "assistant"
+        fix = _unseat(history, run)
+        if supported is False:
+            yield Fault("unsupported-role", run[0], fix, "system")
+        elif not (follows and precedes):
+            yield Fault("misplaced-system", run[0], fix)
+        elif supported is None:
+            yield Fault("unsupported-role", run[0], fix, "system").doubted()
 
 
 def _unseat(history: History, run: Sequence[int]) -> list[Edit]:
@@ -78,7 +86,7 @@ def _unseat(history: History, run: Sequence[int]) -> list[Edit]:
     if any(part.kind != "text" for part in parts):
         return []
     if run[0] != 0 or history.key is None:
-        return [rules.recast(history, index) for index in run]
+        return [message_rules.recast(history, index) for index in run]
     system, block = history.body.get("system"), history.format.text_block
     blocks = [block(system)] if system and isinstance(system, str) else list(as_list(system))
     blocks += [block(part.text) for part in parts if part.text.strip()]
@@ -93,8 +101,8 @@ def system_anchor(history: History) -> dict[int, str]:
     return {}
 
 
-def waiting_server_calls(history: History) -> list[tuple[int, int]]:
-    """A server call that still waits for its result belongs to the newest turn."""
-    waiting = [call.at for call in history.pairing.unanswered if call.kind == "server_call"]
-    interruptions = rules.next_interruptions(history) if waiting else []
-    return [(index, len(history) - 1) for index in waiting if interruptions[index] == len(history)]
+def cache_mark_limit(marks: Sequence[Path]) -> Iterator[Fault]:
+    """The oldest marks in the messages save the least, so those are the ones in excess."""
+    by_worth = sorted(marks, key=lambda path: isinstance(path[0], str))
+    for path in by_worth[:-_MAX_CACHE_MARKS]:
+        yield Fault("too-many-cache-marks", path[0] if isinstance(path[0], int) else None, [drop(path)])

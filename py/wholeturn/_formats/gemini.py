@@ -11,14 +11,14 @@ from .._data import Json, Path, as_dict, as_list, as_text, to_json
 from .._edits import Edit, drop, insert, replace
 from .._findings import Fault
 from .._history import History, Part
-from .._turns import latest_typed
-from . import rules
+from . import message_rules, pair_rules
 from .base import MISSING_RESULT, Format
 
 # https://ai.google.dev/gemini-api/docs/thought-signatures
 _PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator"
 _CALL = ("functionCall", "function_call")
 _RESPONSE = ("functionResponse", "function_response")
+_HALVES = _CALL + _RESPONSE
 _SIGNATURE = ("thoughtSignature", "thought_signature")
 _MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
 _SYSTEM = ("systemInstruction", "system_instruction")
@@ -32,6 +32,7 @@ class Gemini(Format):
         "system": "system",
         "user": "user",
     }
+    reply_role = "model"
     content_key = "parts"
     pairs_by_name = True
 
@@ -58,34 +59,28 @@ class Gemini(Format):
         return "\n".join(_part(piece, ()).text for piece in pieces), tools
 
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
+        anchors = {}
+        if history.roles[0] == "assistant" and not _opens_on_call(history):
+            anchors[0] = "rule"  # Or the history might come to open on a call.
         # Without the message that opens the current turn, old unsigned calls would become part of it.
-        opener = latest_typed(history)
-        if opener is None or _since(history.model, 3.0) is False:
-            return {}
-        older = history.parts_in(index for index in kept_old if index < opener)
-        unsigned = any(part.kind == "call" and not _key(part.raw, _SIGNATURE) for part in older)
-        return {opener: "rule"} if unsigned else {}
+        if _since(history.model, 3.0) is not False:
+            opener = _opener(history)
+            older = history.parts_in(index for index in kept_old if index < opener)
+            if any(part.kind == "call" and not _key(part.raw, _SIGNATURE) for part in older):
+                anchors[opener] = "rule"
+        return anchors
 
     def faults(self, history: History) -> Iterator[Fault]:
-        yield from rules.has_messages(history)
-        yield from rules.known_roles(history, ("user", "model", "function", "tool", ""))
-        yield from rules.content_shapes(history, strings=False)
-        yield from rules.pair_faults(history)
-        yield from rules.call_ids(history, lambda call_id: True)
-        yield from rules.ends_on_user(history, _since(history.model, 3.2))
-        if history and any(part.kind == "call" for part in history.parts_in(range(history.run_ends[0]))):
-            yield from rules.starts_with_user(history, True)
-        picky = _since(history.model, 3.7) is not False  # Seen on Vertex alone, so only a warning.
-        for index, parts in enumerate(history.parts):
-            if not history.messages[index].get("parts"):
-                yield Fault("empty-message", index, [drop((index,))])
-            elif picky and any(
-                p.kind == "text" and not p.text and not _key(p.raw, _SIGNATURE) for p in parts
-            ):
-                yield Fault("blank-text", index).doubted()
-        for call, result in history.pairing.pairs:
-            if result.at in self.answer_span(history, call.at)[1:]:
-                yield Fault("split-results", result.at, detail=rules.label(result)).doubted()
+        yield from message_rules.has_messages(history)
+        yield from message_rules.known_roles(history, ("user", "model", "function", "tool", ""))
+        yield from message_rules.content_shapes(history, strings=False)
+        yield from pair_rules.pair_faults(history)
+        yield from pair_rules.distinct_ids(history)
+        yield from message_rules.ends_on_user(history, _since(history.model, 3.2))
+        if _opens_on_call(history):
+            yield from message_rules.starts_with_user(history, True)
+        yield from _emptiness(history)
+        yield from _late_responses(history)
         yield from _signature_faults(history)
         yield from _text_after_response(history)
 
@@ -99,7 +94,7 @@ class Gemini(Format):
         }
 
     def rename(self, part: Part, call_id: str) -> Edit:
-        return replace((*part.path, _key(part.raw, _CALL + _RESPONSE), "id"), call_id)
+        return replace((*part.path, _key(part.raw, _HALVES), "id"), call_id)
 
     def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
         if _key(result.raw, _SIGNATURE):
@@ -127,7 +122,7 @@ def _since(model: str, version: float) -> bool | None:
 
 def _part(value: Any, path: Path) -> Part:
     part = {"text": value} if isinstance(value, str) else as_dict(value)
-    if key := _key(part, _CALL + _RESPONSE):
+    if key := _key(part, _HALVES):
         inner = as_dict(part[key])
         kind, payload = ("call", "args") if key in _CALL else ("result", "response")
         text = to_json(inner.get(payload) or {})
@@ -142,14 +137,54 @@ def _part(value: Any, path: Path) -> Part:
     return Part("other", path, part, to_json(rest), name=str(next(iter(rest), "")))
 
 
+def _opens_on_call(history: History) -> bool:
+    return bool(history) and any(p.kind == "call" for p in history.parts_in(range(history.run_ends[0])))
+
+
+def _opener(history: History) -> int:
+    """Where the current turn starts: at the last user content that is not a response. -1 if there is none."""
+    for index in reversed(range(len(history))):
+        parts = history.parts[index]
+        if history.roles[index] == "user" and parts and all(part.kind != "result" for part in parts):
+            return index
+    return -1
+
+
+def _emptiness(history: History) -> Iterator[Fault]:
+    for fault in message_rules.empty_messages(history):
+        index = fault.index or 0
+        if content := history.messages[index].get("content"):  # As the other APIs name it.
+            fix = [replace((index, "parts"), content), drop((index, "content"))]
+            yield Fault("malformed-content", index, fix)
+        else:
+            yield fault
+    if _since(history.model, 3.7) is not False:  # Seen on Vertex alone, so only a warning.
+        empty = (part.at for part in history.find("text") if not part.text and not _key(part.raw, _SIGNATURE))
+        yield from (Fault("blank-text", index).doubted() for index in dict.fromkeys(empty))
+
+
+def _late_responses(history: History) -> Iterator[Fault]:
+    """Whether adjacent user contents are joined is unknown."""
+    for call, result in history.pairing.pairs:
+        span = history.format.answer_span(history, call.at)
+        if result.at in span and result.at != span.start:
+            split = any(part.kind == "result" for part in history.parts[span.start][:1])
+            yield Fault(
+                "split-results" if split else "misplaced-result", result.at, (), result.label
+            ).doubted()
+
+
 def _signature_faults(history: History) -> Iterator[Fault]:
-    opener = latest_typed(history) or 0
-    for run in history.runs("assistant"):
-        call = next((part for part in history.parts_in(run) if part.kind == "call"), None)
-        if call and call.at >= opener and not _key(call.raw, _SIGNATURE):
+    opener, refused = _opener(history), _since(history.model, 3.0)
+    steps: dict[int, Part] = {}
+    for call in history.find("call"):
+        if call.at > opener and history.roles[call.at] == "assistant":
+            steps.setdefault(history.run_ends[call.at], call)
+    for call in steps.values():
+        if not _key(call.raw, _SIGNATURE):
             key = _SIGNATURE[_CALL.index(_key(call.raw, _CALL))]
             fix = replace((*call.path, key), _PLACEHOLDER_SIGNATURE)
-            yield from Fault("unsigned-call", call.at, [fix], call.name).where(_since(history.model, 3.0))
+            yield from Fault("unsigned-call", call.at, [fix], call.name).where(refused)
 
 
 def _text_after_response(history: History) -> Iterator[Fault]:
@@ -157,6 +192,6 @@ def _text_after_response(history: History) -> Iterator[Fault]:
     parts = history.parts[-1] if history else []
     first = next((position for position, part in enumerate(parts) if part.kind == "result"), len(parts))
     if behind := [part for part in parts[first:] if part.kind in ("text", "media")]:
-        content = {"role": "user", "parts": [rules.original(history, part) for part in behind]}
+        content = {"role": "user", "parts": [history.original(part) for part in behind]}
         fix = [*(drop(part.path) for part in behind), insert((len(history),), content)]
         yield from Fault("text-after-result", len(history) - 1, fix).where(_since(history.model, 3.6))

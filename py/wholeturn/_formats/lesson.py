@@ -9,7 +9,7 @@ from .._edits import Edit, insert, replace
 from .._errors import UnreadableHistory
 from .._findings import Fault
 from .._history import History, Part
-from . import rules
+from . import message_rules, pair_rules
 from .base import SHAPES, Format
 
 FIELDS = ("role", "tokens", "kind")
@@ -49,8 +49,8 @@ class Lesson(Format):
         return super().answer_span(history, call)[:1]
 
     def faults(self, history: History) -> Iterator[Fault]:
-        yield from rules.has_messages(history)
-        yield from (fault._replace(detail="") for fault in rules.pair_faults(history))
+        yield from message_rules.has_messages(history)
+        yield from (fault._replace(detail="") for fault in pair_rules.pair_faults(history))
         for index, (role, tokens, kind) in enumerate(triples(history)):
             if index == 0 and kind != "task":
                 named = replace((0,), ("user", tokens, "task"))
@@ -63,7 +63,7 @@ class Lesson(Format):
             elif index and role == history.roles[index - 1] and kind != "tool_result":
                 yield Fault("repeated-role", index).doubted()
         if history and history.messages[-1]["kind"] != "tool_use":
-            yield from rules.ends_on_user(history, True)
+            yield from message_rules.ends_on_user(history, True)
 
     def message(self, role: str, text: str) -> Any:
         return (role, _STAND_IN_TOKENS, "text")

@@ -1,16 +1,19 @@
 """OpenAI Chat Completions, as typed in https://github.com/openai/openai-python"""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
-from .._data import Json, Path, as_dict, as_list, as_text, to_json
+from .._data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from .._edits import Edit, drop, insert, replace
 from .._findings import Fault
 from .._history import History, Part
-from . import rules
+from . import message_rules, pair_rules
 from .base import MISSING_RESULT, Format
 
-_USUAL_ID_LIMIT = 40  # Widely reported, but not documented.
+# Ids have a limit. It is widely reported as 40, but not documented, so only twice that is an error.
+_USUAL_ID_LIMIT = 40
+_OPENAI_MODEL = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d)(?!oss)")
 
 
 class OpenAIChat(Format):
@@ -22,7 +25,7 @@ class OpenAIChat(Format):
         "function": "tool",
     }
     merges_replies = False
-    pairs_by_name = True  # The deprecated `function_call` has no id.
+    result_role = "tool"
 
     def parts(self, message: Json, index: int) -> list[Part]:
         content, role = message.get("content"), message.get("role")
@@ -42,36 +45,33 @@ class OpenAIChat(Format):
         return parts
 
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
-        return "", [as_dict(tool) for tool in (*as_list(body.get("tools")), *as_list(body.get("functions")))]
+        return "", [*as_dicts(body.get("tools")), *as_dicts(body.get("functions"))]
 
     def ties(self, history: History) -> Iterable[tuple[int, int]]:
         # Full pairing would double the time of `fit`, and only a stray result can tie two turns.
-        waiting: list[Any] = []
+        waiting: set[str] = set()
         for role, message in zip(history.roles, history.messages, strict=True):
             if role == "assistant":
-                calls = message.get("tool_calls")
-                waiting = [as_dict(call).get("id") for call in as_list(calls)] if calls else []
-            elif role == "tool" and message.get("tool_call_id") not in waiting:
+                waiting = {as_text(as_dict(call).get("id")) for call in as_list(message.get("tool_calls"))}
+            elif role == "tool" and as_text(message.get("tool_call_id")) not in waiting:
                 return super().ties(history)
         return []
 
-    def answer_span(self, history: History, call: int) -> range:
-        answered = call + 1 < len(history) and history.roles[call + 1] == "tool"
-        return range(call + 1, history.run_ends[call + 1] if answered else call + 1)
-
     def faults(self, history: History) -> Iterator[Fault]:
-        yield from rules.has_messages(history)
-        yield from rules.known_roles(history, self.role_names)
-        yield from rules.content_shapes(history, strings=True)
-        for fault in rules.pair_faults(history):
+        yield from message_rules.has_messages(history)
+        yield from message_rules.known_roles(history, self.role_names)
+        yield from message_rules.content_shapes(history, strings=True)
+        for fault in pair_rules.pair_faults(history):
             # It is not known whether the API checks the pairing of the deprecated form.
             message = history.messages[fault.index or 0]
             legacy = message.get("role") == "function" or message.get("function_call")
             yield fault.doubted() if legacy and not message.get("tool_calls") else fault
-        yield from rules.call_ids(history, lambda call_id: True)
-        for index in range(len(history)):
-            yield from _message_faults(history, index)
-            yield from _role_faults(history, index)
+        yield from pair_rules.distinct_ids(history)
+        for call in history.find("call"):
+            if call.path[1] == "tool_calls":
+                yield from _call_faults(history, call)
+        yield from _message_faults(history)
+        yield from _role_faults(history)
 
     def message(self, role: str, text: str) -> Json:
         return {"role": role, "content": text}
@@ -126,37 +126,44 @@ def _answered_id(message: Json) -> str:
     return as_text(message.get("tool_call_id") or next(iter(as_list(message.get("tool_call_ids"))), ""))
 
 
-def _message_faults(history: History, index: int) -> Iterator[Fault]:
-    message, role = history.messages[index], history.roles[index]
-    calls = [part for part in history.parts[index] if part.kind == "call"]
-    if isinstance(message.get("tool_calls"), (list, tuple)) and not message["tool_calls"]:
-        yield Fault("empty-tool-calls", index, [drop((index, "tool_calls"))])
-    if message.get("content") in (None, []) and not (calls or message.get("refusal") or message.get("audio")):
-        if role != "tool":
-            yield Fault("empty-message", index, [drop((index,))])
-        elif message["role"] == "tool":
-            yield Fault("empty-message", index, [replace((index, "content"), "")])
-    for call in calls:
-        if len(call.id) > _USUAL_ID_LIMIT:
-            yield Fault("bad-call-id", index, detail=call.id).doubted()
-        elif not call.id and call.path[1] == "tool_calls":
-            yield Fault("bad-call-id", index, [drop(call.path)], call.name)
-        function = as_dict(call.raw.get("function"))
-        if function and not isinstance(function.get("arguments"), str):
-            fix = replace((*call.path, "function", "arguments"), to_json(function.get("arguments") or {}))
-            yield Fault("bad-arguments", index, [fix], call.id)
+def _call_faults(history: History, call: Part) -> Iterator[Fault]:
+    if not call.id or len(call.id) > _USUAL_ID_LIMIT:
+        fix = pair_rules.renamed(history, call) if call.name else [drop(call.path)]
+        sure = not call.id or (len(call.id) > 2 * _USUAL_ID_LIMIT and _OPENAI_MODEL.match(history.model))
+        yield from Fault("bad-call-id", call.at, fix, call.label).where(True if sure else None)
+    function = as_dict(call.raw.get("function"))
+    if function and not isinstance(function.get("arguments"), str):
+        written = replace((*call.path, "function", "arguments"), to_json(function.get("arguments") or {}))
+        yield Fault("bad-arguments", call.at, [written], call.id)
 
 
-def _role_faults(history: History, index: int) -> Iterator[Fault]:
-    message, model = history.messages[index], history.model
-    role = message["role"]
-    if role == "function":
-        if not message.get("name"):
-            called = as_dict(history.messages[index - 1].get("function_call")).get("name") if index else None
-            fix = replace((index, "name"), called) if called else drop((index,))
-            yield Fault("missing-function-name", index, [fix])
-        yield from Fault("unsupported-role", index, detail=role).where("gpt-5" in model if model else None)
-    elif role in ("system", "developer") and "o1-mini" in model:
-        yield Fault("unsupported-role", index, [rules.recast(history, index)], role)
-    elif role == "tool" and history.body.get("functions"):
-        yield Fault("mixed-function-styles", index)
+def _message_faults(history: History) -> Iterator[Fault]:
+    for index, message in enumerate(history.messages):
+        calls = message.get("tool_calls")
+        if calls is not None and not calls:
+            yield Fault("empty-tool-calls", index, [drop((index, "tool_calls"))])
+        elif calls and not isinstance(calls, (list, tuple)):
+            yield Fault("malformed-content", index, [replace((index, "tool_calls"), [calls])])
+        elif not calls and message.get("content") in (None, []):
+            if message["role"] == "tool":
+                yield Fault("empty-message", index, [replace((index, "content"), "")])
+            elif not (history.parts[index] or message.get("refusal") or message.get("audio")):
+                yield Fault("empty-message", index, [drop((index,))])
+
+
+def _role_faults(history: History) -> Iterator[Fault]:
+    model, legacy = history.model, history.body.get("functions")
+    for index, message in enumerate(history.messages):
+        role = message["role"]
+        if role == "function":
+            if not message.get("name"):
+                called = [p.name for p in history.parts[index - 1][-1:] if p.kind == "call" and p.name]
+                fix = replace((index, "name"), called[0]) if called else drop((index,))
+                yield Fault("missing-function-name", index, [fix])
+            refused = "gpt-5" in model if model else None
+            yield from Fault("unsupported-role", index, detail=role).where(refused)
+        elif role == "tool":
+            if legacy:
+                yield Fault("mixed-function-styles", index)
+        elif role in ("system", "developer") and "o1-mini" in model:
+            yield Fault("unsupported-role", index, [message_rules.recast(history, index)], role)

@@ -6,8 +6,9 @@ Every message is looked at, so that a shape that is not supported is named and n
 from collections.abc import Sequence
 from typing import Any
 
-from .._data import Json, as_dict, as_list, as_text
+from .._data import Json, as_dict, as_dicts, as_text
 from .._errors import UnreadableHistory
+from .._history import History
 from .._reading.limits import MAX_MESSAGES
 from . import sizes
 from .anthropic import Anthropic
@@ -17,26 +18,24 @@ from .gemini import Gemini
 from .lesson import Lesson
 from .openai_chat import OpenAIChat
 from .openai_responses import OpenAIResponses
+from .signs import TRANSCRIPT, sign
 
 FORMATS: dict[str, Format] = {
     format.name: format
     for format in (Lesson(), Anthropic(), OpenAIChat(), OpenAIResponses(), Gemini(), Bedrock())
 }
 
-_LANGCHAIN, _VERCEL, _PI = "LangChain", "the Vercel AI SDK", "pi"
-_ITEM_TYPES = dict.fromkeys(("human", "ai", "system", "tool", "constructor", "chat", "function"), _LANGCHAIN)
-_BLOCK_TYPES = {
-    **dict.fromkeys(("tool_use", "tool_result", "server_tool_use", "mcp_tool_use"), "anthropic"),
-    **dict.fromkeys(("input_text", "output_text", "input_image", "input_file"), "openai-responses"),
-    **dict.fromkeys(("tool-call", "tool-result", "tool-approval-request", "tool-approval-response"), _VERCEL),
-    "toolCall": _PI,
-}
+_KEYS = {"input": "openai-responses", "contents": "gemini"}
 # Gateways carry these blocks in other formats too, so they count only where nothing else decides.
 _BLOCK_HINTS = {
     **dict.fromkeys(("thinking", "redacted_thinking", "compaction", "image", "document"), "anthropic"),
     **dict.fromkeys(("image_url", "input_audio", "file"), "openai-chat"),
 }
-_BEDROCK_BLOCKS = {"text", "toolUse", "toolResult", "reasoningContent", "image", "document", "cachePoint"}
+_BODY_HINTS = {
+    "anthropic": ("anthropic_version",),
+    "bedrock": ("modelId", "toolConfig", "inferenceConfig"),
+    "openai-chat": ("functions", "max_completion_tokens", "response_format", "stream_options"),
+}
 
 
 def message_list(source: Any) -> tuple[str | None, Sequence[Any]]:
@@ -69,72 +68,66 @@ def choose(
     if body.get(sizes.KEY) == sizes.VERSION:
         return sizes.Sizes()
     if name is not None:
+        _signs(messages[:1])  # The choice is the caller's, unless the shape is foreign from the start.
         return FORMATS[name]
-    found = {"input": "openai-responses", "contents": "gemini"}.get(key or "")
-    hints: list[str] = []
-    for index, message in enumerate(messages):
-        sign = _sign(message, hints)
-        if sign is None or sign == found:
-            continue
-        if sign not in FORMATS:
-            raise UnreadableHistory(SHAPES("foreign", index=index, name=sign))
-        if found is not None:
-            raise UnreadableHistory(SHAPES("mixed", index=index, first=found, second=sign))
-        found = sign
-    return FORMATS[found or _guess(body, messages, hints, model or as_text(body.get("model")))]
+    signs = _signs(messages)
+    declared = _KEYS.get(key or "") or _by_tools(body)
+    # A log may hold any format under any key. In a request, what does not belong is a finding.
+    if declared and (declared in signs or not signs or (key in _KEYS and "model" in body)):
+        return FORMATS[declared]
+    if len(signs) > 1:
+        first, second, *_ = signs
+        raise UnreadableHistory(SHAPES("mixed", index=signs[second], first=first, second=second))
+    return FORMATS[next(iter(signs), None) or _guess(body, messages, model or as_text(body.get("model")))]
 
 
-def _sign(item: Any, hints: list[str]) -> str | None:
-    """The one format, ours or foreign, in which this message can be."""
-    if type(item) is not dict:
-        if isinstance(item, (tuple, list)):
-            return "lesson" if len(item) == 3 else None
-        item = as_dict(item)
-    role = item.get("role")
-    if role is None:
-        kind = as_text(item.get("type"))
-        if kind:
-            return _ITEM_TYPES.get(kind, "openai-responses")
-        return "gemini" if "parts" in item else None
-    content = item.get("content")
-    if type(content) is not str:
-        if "parts" in item and content is None:
-            typed = any("type" in as_dict(part) for part in as_list(item["parts"]))
-            return _VERCEL if typed else "gemini"
-        if "tokens" in item and "kind" in item:
-            return "lesson"
-        if role == "toolResult":
-            return _PI
-        for block in map(as_dict, as_list(content)) if content else ():
-            kind = as_text(block.get("type"))
-            if kind in _BLOCK_TYPES:
-                return _BLOCK_TYPES[kind]
-            if kind in _BLOCK_HINTS:
-                hints.append(_BLOCK_HINTS[kind])
-            elif not kind and not _BEDROCK_BLOCKS.isdisjoint(block):
-                return "bedrock"
-    if (
-        role == "tool"
-        or role == "function"
-        or item.get("tool_calls") is not None
-        or item.get("function_call")
-    ):
-        return "openai-chat"
+def foreign_messages(history: History) -> dict[int, str]:
+    """The messages that are plainly in another format than the one they are read in, and its name."""
+    if not history.format.has_text:
+        return {}
+    signs = enumerate(map(sign, history.messages))
+    return {index: name for index, name in signs if name and name != history.format.name}
+
+
+def _signs(messages: Sequence[Any]) -> dict[str, int]:
+    """Each format that some message must be in, with the first such message."""
+    signs = list(map(sign, messages))
+    firsts = {name: signs.index(name) for name in dict.fromkeys(signs) if name}
+    for name, index in firsts.items():
+        if name == TRANSCRIPT:
+            raise UnreadableHistory(SHAPES("transcript", index=index))
+        if name not in FORMATS:
+            raise UnreadableHistory(SHAPES("foreign", index=index, name=name))
+    return firsts
+
+
+def _by_tools(body: Json) -> str | None:
+    for tool in as_dicts(body.get("tools")):
+        if "function" in tool or "input_schema" in tool:
+            return "openai-chat" if "function" in tool else "anthropic"
     return None
 
 
-def _guess(body: Json, messages: Sequence[Any], hints: list[str], model: str) -> str:
+def _guess(body: Json, originals: Sequence[Any], model: str) -> str:
     """For plain text, which several formats write alike."""
-    tools = [as_dict(tool) for tool in as_list(body.get("tools"))]
-    if {"modelId", "toolConfig", "inferenceConfig"} & body.keys():
-        return "bedrock"
-    if any("function" in tool for tool in tools):
-        return "openai-chat"
-    if "system" in body or any("input_schema" in tool for tool in tools):
+    for name, keys in _BODY_HINTS.items():
+        if not body.keys().isdisjoint(keys):
+            return name
+    if "system" in body:
         return "anthropic"
-    if hints:
-        return hints[0]
+    messages = as_dicts(originals)
+    roles = {as_text(message.get("role")) for message in messages}
+    for message in messages:
+        # An Anthropic response is typed as a message too, but it names its model.
+        if message.get("type") in ("message", "additional_tools") and "model" not in message:
+            return "openai-responses"
+        for block in as_dicts(message.get("content")):
+            if hint := _BLOCK_HINTS.get(as_text(block.get("type"))):
+                return hint
+        if "tool_calls" in message or "refusal" in message:
+            return "openai-chat"
+    if "developer" in roles:
+        return "openai-chat"
     if model:
         return "anthropic" if model.startswith("claude") else "openai-chat"
-    roles = [as_dict(message).get("role") for message in messages]
-    return "openai-chat" if "system" in roles or "developer" in roles else "anthropic"
+    return "openai-chat" if "system" in roles else "anthropic"

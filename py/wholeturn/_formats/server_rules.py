@@ -1,0 +1,71 @@
+"""Rules on tools that the server runs, whose calls and results both stand in the model's messages.
+
+Where a client tool was called beside one, its result comes in the next reply. Code that calls client
+tools can keep its own call open for many replies.
+https://platform.claude.com/docs/en/agents-and-tools/tool-use/server-tools
+"""
+
+from collections.abc import Iterator
+
+from .._data import as_dict
+from .._edits import drop, insert
+from .._findings import Fault
+from .._history import History, Part
+
+
+def orphans(history: History) -> Iterator[Fault]:
+    pairing = history.pairing
+    for result in (*pairing.orphans, *pairing.duplicates):
+        if result.kind == "server_result":
+            yield Fault("orphan-server-result", result.at, [drop(result.path)], result.id)
+
+
+def server_pair_faults(history: History) -> Iterator[Fault]:
+    pairing = history.pairing
+    yield from orphans(history)
+    if not history.find("server_call"):
+        return
+    waiting = {call.path for call in waiting_calls(history)}
+    for call in pairing.unanswered:
+        if call.kind == "server_call" and call.path not in waiting:
+            yield Fault("unanswered-server-call", call.at, [drop(call.path)], call.id)
+
+    next_spoken = [len(history)] * (len(history) + 1)
+    for index in reversed(range(len(history))):
+        next_spoken[index] = index if _user_speaks(history, index) else next_spoken[index + 1]
+    for call, result in pairing.pairs:
+        if call.kind != "server_call":
+            continue
+        *content, position = call.path
+        reunion = [drop(result.path), insert((*content, int(position) + 1), history.original(result))]
+        if history.roles[call.at] != "assistant":
+            yield Fault("call-from-user", call.at, [drop(call.path), drop(result.path)], call.id)
+        elif history.roles[result.at] != "assistant" or result.path < call.path:
+            yield Fault("misplaced-result", result.at, reunion, result.id)
+        elif next_spoken[call.at] < result.at:
+            yield Fault("interrupted-server-call", next_spoken[call.at], reunion, call.id)
+
+
+def waiting_calls(history: History) -> list[Part]:
+    """The server calls whose results may still come in the reply to this request."""
+    unanswered = [call for call in history.pairing.unanswered if call.kind == "server_call"]
+    if not unanswered:
+        return []
+    since = max((index for index in range(len(history)) if _user_speaks(history, index)), default=-1)
+    for run in history.runs("assistant"):
+        if not any(map(_called_by_code, history.parts_in(run))):
+            since = max(since, run.start - 1)
+    return [call for call in unanswered if call.at > since]
+
+
+def waiting_ties(history: History) -> list[tuple[int, int]]:
+    """A server call that still waits belongs to the newest turn."""
+    return [(call.at, len(history) - 1) for call in waiting_calls(history)]
+
+
+def _user_speaks(history: History, index: int) -> bool:
+    return history.roles[index] == "user" and any(part.kind != "result" for part in history.parts[index])
+
+
+def _called_by_code(part: Part) -> bool:
+    return part.kind == "call" and bool(as_dict(part.raw.get("caller")).get("tool_id"))
