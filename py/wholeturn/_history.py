@@ -132,9 +132,13 @@ class History:
     def edited(self, edits: Iterable[Edit]) -> Any:
         """Return new native data, in the shape of the input."""
         rooted = self.rooted(edits)
-        if self.key and any(edit.path[0] == self.key for edit in rooted):
-            return apply({**self.body, self.key: self.originals}, rooted)  # The input may be one string.
-        return apply(self.source, rooted)
+        if self.key is None:
+            return apply(self.source, rooted)
+        # A lone prompt in place of the list stays so until it is edited. A list is never shared.
+        lone = not isinstance(self.body[self.key], (list, tuple)) and all(
+            e.path[0] != self.key for e in rooted
+        )
+        return apply(self.body if lone else {**self.body, self.key: self.originals[:]}, rooted)
 
     def edited_message(self, index: int, edits: Iterable[Edit]) -> Any:
         """Return one message after edits to it alone, or None if they drop it."""

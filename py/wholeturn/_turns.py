@@ -34,6 +34,8 @@ def turn_starts(history: History) -> list[int]:
         starts.pop()  # A final reply stays with the message it answers.
 
     ties = sorted(history.format.ties(history), reverse=True)
+    if not ties:
+        return starts
     untied, reach = [], -1
     for start in starts:
         while ties and ties[-1][0] < start:

@@ -186,8 +186,13 @@ def test_a_message_of_thinking_alone_goes_when_its_reply_goes_on():
             id="a signed compaction",
         ),
         pytest.param(
-            [user("Go."), assistant(SEARCH, call("a")), answer("a")]
-            + [assistant(call("b", caller={"tool_id": "srv"})), answer("b")],
+            [
+                user("Go."),
+                assistant(SEARCH, call("a")),
+                answer("a"),
+                assistant(call("b", caller={"tool_id": "srv"})),
+                answer("b"),
+            ],
             [0, 1, 2, 3, 4],
             id="a server call that still runs",
         ),
@@ -197,8 +202,15 @@ def test_a_message_of_thinking_alone_goes_when_its_reply_goes_on():
             id="not a server call that lost its result",
         ),
         pytest.param(
-            [user("Go."), assistant(TEXT), answer("a"), assistant(call("a")), answer("a")]
-            + [assistant(call("a")), user("Stop.")],
+            [
+                user("Go."),
+                assistant(TEXT),
+                answer("a"),
+                assistant(call("a")),
+                answer("a"),
+                assistant(call("a")),
+                user("Stop."),
+            ],
             [0, 5, 6],
             id="not an orphan whose id comes again",
         ),

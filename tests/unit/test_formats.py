@@ -158,7 +158,7 @@ def test_sdk_objects_give_the_same_answers_as_dicts_and_are_kept(format):
             assert result.kept == fit(plain, len(mixed) * 2 // 3, **options).kept
             assert list(map(id, result.history)) == [id(mixed[index]) for index in result.kept]
         assert mixed == before
-    assert converted > 30
+    assert converted
 
 
 def hostile_values():

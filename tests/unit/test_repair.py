@@ -31,6 +31,7 @@ def test_a_sound_history_comes_back_as_it_is(format):
         history = sound(random.Random(seed), format)
         result = repair(history, format=format)
         assert (result.history, result.edits, result.unmended, result.dropped) == (history, [], [], []), seed
+        assert messages_of(result.history) is not messages_of(history)
         assert list(map(id, messages_of(result.history))) == list(map(id, messages_of(history)))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from .._data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
@@ -49,13 +50,16 @@ class OpenAIChat(Format):
 
     def ties(self, history: History) -> Iterable[tuple[int, int]]:
         # Full pairing would double the time of `fit`, and only a stray result can tie two turns.
-        waiting: set[str] = set()
-        for role, message in zip(history.roles, history.messages, strict=True):
-            if role == "assistant":
-                waiting = {as_text(as_dict(call).get("id")) for call in as_list(message.get("tool_calls"))}
-            elif role == "tool" and as_text(message.get("tool_call_id")) not in waiting:
-                return super().ties(history)
-        return []
+        waiting: set[Any] = set()
+        with suppress(AttributeError, TypeError):  # SDK objects and wrong types take the full path.
+            for role, message in zip(history.roles, history.messages, strict=True):
+                if role == "assistant":
+                    waiting = {call.get("id") for call in message.get("tool_calls") or ()}
+                elif role == "tool" and message.get("tool_call_id") not in waiting:
+                    break
+            else:
+                return []
+        return super().ties(history)
 
     def faults(self, history: History) -> Iterator[Fault]:
         yield from message_rules.has_messages(history)

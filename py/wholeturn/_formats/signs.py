@@ -47,9 +47,10 @@ def sign(item: Any) -> str | None:
     role, content = item.get("role"), item.get("content")
     if role is None and "type" in item:
         return _by_item_type(item)
-    if type(content) is not str and (
-        found := _without_content(item) if content is None else _by_blocks(content)
-    ):
+    if content is None:
+        if not item.get("tool_calls") and (found := _without_content(item)):
+            return found
+    elif type(content) is not str and (found := _by_blocks(content)):
         return found
     if role == "tool" or role == "function" or item.get("tool_calls") or item.get("function_call"):
         return "openai-chat"
