@@ -121,6 +121,8 @@ def _prepare(history: Any, budget: int, **given: Any) -> tuple[Steps[Result], Ca
         require_count("known_tokens", given["known_tokens"], 1)
         if "count_message" in callables:
             raise ValueError("known_tokens scales the estimate, so it cannot go with count_message")
+    if "summarise" in callables:
+        require_count("summary_tokens", options.summary_tokens, 1)
     if "rank" in callables and options.retrieve is None:
         raise ValueError("rank needs retrieve, the number of tokens to spend on old turns")
 

@@ -3,7 +3,7 @@
 With an async client the callables are async too, and go to `afit`.
 """
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
@@ -60,7 +60,7 @@ def counter(
         except ValueError as error:
             raise ClaudeError(str(error)) from None
         api = client.messages if parameters.keys().isdisjoint(BETA) else client.beta.messages
-        return _ask("count tokens", api.count_tokens, parameters, _tokens)
+        return _ask(client, "count tokens", lambda: api.count_tokens(**parameters), _tokens)
 
     return count
 
@@ -78,7 +78,7 @@ def summariser(client: Any = None, *, model: str) -> Callable[[Sequence[Any], in
             "system": _INSTRUCTIONS.format(words=max(1, max_tokens // 2)),
             "messages": [{"role": "user", "content": f"<transcript>\n{text}\n</transcript>"}],
         }
-        return _ask("summarise", client.messages.create, parameters, _summary)
+        return _ask(client, "summarise", lambda: client.messages.create(**parameters), _summary)
 
     return summarise
 
@@ -105,20 +105,22 @@ def _summary(answer: Any) -> str | None:
     return "".join(block.text for block in blocks if block.type == "text").strip() or None
 
 
-def _ask(job: str, send: Callable[..., Any], parameters: dict[str, Any], read: Callable[[Any], Any]) -> Any:
-    def finish(answer: Any) -> Any:
-        if (value := read(answer)) is None:
+def _ask(client: Any, job: str, send: Callable[[], Any], read: Callable[[Any], Any]) -> Any:
+    """Return what `read` finds in the reply or, with an async client, a coroutine that does."""
+
+    def finish(reply: Any) -> Any:
+        if (answer := read(reply)) is None:
             raise ClaudeError(f"Claude could not {job}: the reply holds no answer")
-        return value
+        return answer
 
-    async def finish_later(pending: Awaitable[Any]) -> Any:
+    async def later() -> Any:
         with _explained(job):
-            answer = await pending
-        return finish(answer)
+            return finish(await send())
 
+    if hasattr(client, "__aenter__"):
+        return later()
     with _explained(job):
-        answer = send(**parameters)
-    return finish_later(answer) if isinstance(answer, Awaitable) else finish(answer)
+        return finish(send())
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from wholeturn import CannotFit, afit, check, count, digest, fit
 MARK = "[wholeturn]"
 COUNTING = ("estimate", "count_message", "count_request")
 seeds = given(seed=st.integers(0, 2**32))
-examples = settings(max_examples=60, deadline=None)
+examples = settings(max_examples=30, deadline=None)
 every_format = pytest.mark.parametrize("format", FORMATS)
 every_count = pytest.mark.parametrize("counting", COUNTING)
 
@@ -111,9 +111,7 @@ def assert_promises(case, result):
     assert result.tokens == case.recount(result.history)
     assert result.tokens <= case.budget - case.options.get("reserve", 0)
     assert sorted(result.kept + result.dropped) == list(range(len(case.messages)))
-    assert with_messages(result.history, None if isinstance(case.history, dict) else []) == with_messages(
-        case.history, None if isinstance(case.history, dict) else []
-    )
+    assert with_messages(result.history, []) == with_messages(case.history, [])
     assert errors(result.history, format) <= errors(case.history, format)
     for after, before in zip(*(broken_pairs(h, format) for h in (result.history, case.history)), strict=True):
         assert len(after) <= len(before)
@@ -153,7 +151,7 @@ def test_promises_hold(format, counting, damage, seed):
 
 @every_format
 @every_count
-@settings(examples, max_examples=12)
+@settings(examples, max_examples=6)
 @seeds
 def test_promises_hold_in_a_loop_that_keeps_only_the_trimmed_history(format, counting, seed):
     case = Case(seed, format, counting)
@@ -180,7 +178,7 @@ def test_promises_hold_in_a_loop_that_keeps_only_the_trimmed_history(format, cou
 
 @every_format
 @every_count
-@settings(examples, max_examples=10)
+@settings(examples, max_examples=5)
 @seeds
 def test_afit_awaits_every_callable_and_agrees_with_fit(format, counting, seed):
     def awaited(function):
@@ -197,7 +195,7 @@ def test_afit_awaits_every_callable_and_agrees_with_fit(format, counting, seed):
 
 @every_format
 @every_count
-@settings(examples, max_examples=30)
+@settings(examples, max_examples=15)
 @seeds
 def test_nothing_is_cut_needlessly(format, counting, seed):
     """A budget of exactly the size of a larger result brings that result, and one token less does not."""

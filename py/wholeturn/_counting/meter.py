@@ -76,9 +76,9 @@ class Meter:
 
 def _ask_counts(messages: Sequence[Any]) -> Steps[list[int]]:
     counts = yield Ask("count_message", zip(messages))
-    return [
-        count if type(count) is int and count >= 0 else checked(count, "count_message") for count in counts
-    ]
+    if set(map(type, counts)) == {int} and min(counts) >= 0:
+        return counts
+    return [checked(count, "count_message") for count in counts]
 
 
 def checked(answer: Any, source: str) -> int:

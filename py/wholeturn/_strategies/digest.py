@@ -6,9 +6,8 @@ from typing import Any
 from .._counting.estimate import Estimator
 from .._edits import MARK
 from .._history import view
-from .notes import SUMMARY
+from .notes import EXTRACTED, SUMMARY
 
-_LABEL = "(extracted, not model-written)"
 _SAID, _CALLED = "User said: ", "Called: "
 _LONGEST = {_SAID: 240, _CALLED: 140}  # Characters in one line.
 
@@ -30,14 +29,14 @@ def digest(messages: Sequence[Any], max_tokens: int) -> str:
 
     lines = list(dict.fromkeys(lines))
     estimator = Estimator(history)
-    spare, chosen = max_tokens - estimator.text(_LABEL), set()
+    spare, chosen = max_tokens - estimator.text(EXTRACTED), set()
     for line in sorted(lines, key=lambda line: line.startswith(_SAID))[::-1]:
         if spare < 5:
             break
         if (size := estimator.text(f"\n{line}")) <= spare:
             chosen.add(line)
             spare -= size
-    return "\n".join([_LABEL, *(line for line in lines if line in chosen)])
+    return "\n".join([EXTRACTED, *(line for line in lines if line in chosen)])
 
 
 def _line(opening: str, text: str) -> str:

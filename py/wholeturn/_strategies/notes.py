@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._edits import MARK
 from .._history import History
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _CUT = f"{MARK} Earlier messages were cut to save space."
 SUMMARY = f"{MARK} Summary of earlier messages:"
+EXTRACTED = "(extracted, not model-written)"
 _TOOLS_NAMED = 5
 
 
@@ -61,10 +62,23 @@ def add_note(plan: Plan, room: int) -> Steps[Plan]:
     if spare <= heading:
         return plan
     messages = [history.originals[index] for index in plan.dropped_messages()]
-    summary = yield from ask("summarise", messages, spare - heading)
+    asked = spare - heading
+    summary = yield from _ask_summary(messages, asked)
+    # A digest counts with an estimate of its own. It is free, so it can choose again and not be cut off.
+    while asked and summary.startswith(EXTRACTED):
+        (tokens,) = yield from ladder.meter.count([history.format.message("user", f"{SUMMARY} {summary}")])
+        if tokens <= spare:
+            break
+        asked = int(asked * spare / tokens * 0.95)
+        summary = yield from _ask_summary(messages, asked)
+    return (yield from _with_note(plan, SUMMARY, summary, spare))
+
+
+def _ask_summary(messages: list[Any], tokens: int) -> Steps[str]:
+    summary = yield from ask("summarise", messages, tokens)
     if not isinstance(summary, str) or not summary.strip():
         raise ValueError(f"summarise must return the summary as text, not {summary!r:.80}")
-    return (yield from _with_note(plan, SUMMARY, summary.strip(), spare))
+    return summary.strip()
 
 
 def shorter_note(plan: Plan, note: Note, share: float) -> Steps[Plan]:

@@ -38,7 +38,7 @@ class Options(NamedTuple):
 
     def validate(self, history: History) -> None:
         for name, least in _MINIMUMS.items():
-            if (value := getattr(self, name)) is not None:
+            if (value := getattr(self, name)) is not None or name == "reserve":
                 require_count(name, value, least)
         if self.thinking not in (None, "keep", "strip"):
             raise ValueError(f"thinking must be 'keep' or 'strip', not {self.thinking!r}")

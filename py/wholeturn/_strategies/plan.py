@@ -72,7 +72,8 @@ class Plan(NamedTuple):
     def edits(self) -> list[Edit]:
         dropped = self.dropped_messages()
         notes = set(self.ladder.old_notes)
-        edits = [Edit("drop", (index,), "old-note" if index in notes else "old-turn") for index in dropped]
+        new = tuple.__new__  # Twice as fast as calling `Edit`, and a long history drops many messages.
+        edits = [new(Edit, ("drop", (i,), "old-note" if i in notes else "old-turn", None)) for i in dropped]
         if self.note:
             reason = "note" if self.ladder.options.summary_tokens is None else "summary"
             edits.insert(0, insert((self.note_position(),), self.note.message, reason))
