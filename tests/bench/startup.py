@@ -24,15 +24,19 @@ BYTES_PER_SECOND = 20e6 / 8
 LATENCY = 0.040
 PACKET = 16_384
 
-STOCK = """<!doctype html><script type="module">
+# In a worker like ours, since a browser gives its main thread more of a busy processor.
+STOCK_PAGE = """<!doctype html><script>
+const worker = new Worker("worker.js", { type: "module" });
+worker.onmessage = () => { document.documentElement.dataset.answer = "live"; };
+</script>"""
+STOCK_WORKER = """
 import { loadPyodide } from "./pyodide.mjs";
 const here = (name) => new URL(name, location).href;
 const python = await loadPyodide({ packageBaseUrl: here(".") });
 await python.loadPackage(here("MICROPIP"));
 await python.pyimport("micropip").install(here("WHEEL"));
-python.runPython("import wholeturn; assert wholeturn.lesson.trim([('user', 1, 'task')], 1) == [0]");
-document.documentElement.dataset.answer = "live";
-</script>"""
+postMessage(python.runPython("import wholeturn; wholeturn.lesson.trim([('user', 1, 'task')], 1)[0]"));
+"""
 
 STOPWATCH = """
 window.times = {};
@@ -79,7 +83,8 @@ def stock_site(folder):
                 archive.writestr(name, content)
     return {
         **files_in(build.WEB / "node_modules/pyodide"),
-        "index.html": STOCK.replace("MICROPIP", micropip).replace("WHEEL", wheel.name).encode(),
+        "index.html": STOCK_PAGE.encode(),
+        "worker.js": STOCK_WORKER.replace("MICROPIP", micropip).replace("WHEEL", wheel.name).encode(),
         micropip: packed.getvalue(),
         wheel.name: wheel.read_bytes(),
     }
@@ -133,13 +138,10 @@ def main():
             f"{start}: {ours:.2f} s, stock {stock:.2f} s: {ours / stock:.2f}x"
             f" (rounds {ratios[0]:.2f} to {ratios[-1]:.2f}; target {target}x)"
         )
-    print(
-        f"first drawn result: {median('ours', 'drawn'):.2f} s, {median('ours', 'first'):.1f} KB (target 50 KB)"
-    )
-    print(
-        f"first live result: {median('ours', 'size'):.2f} MB, stock {median('stock', 'size'):.2f} MB (target 5.6 MB)"
-    )
-    print(f"with all that is then stored for use offline: {median('ours', 'stored'):.2f} MB")
+    ours = {figure: median("ours", figure) for figure in rounds[0]["ours"]}
+    print(f"first drawn result: {ours['drawn']:.2f} s, {ours['first']:.1f} KB (target 50 KB)")
+    print(f"first live result: {ours['size']:.2f} MB, stock {median('stock', 'size'):.2f} MB (target 5.6 MB)")
+    print(f"with all that is then stored for use offline: {ours['stored']:.2f} MB")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,10 @@ OWN_HISTORY = "budget 500\nuser 123 task"
 OWN_REPORT = "kept: 0 (123 tokens)"
 
 
+def notice(page):
+    return page.get_by_role("alert").filter(has=page.get_by_role("button", name="Retry"))
+
+
 def modules_in(site, archive):
     (packed,) = (body for name, body in site.files.items() if name.startswith(f"assets/{archive}-"))
     return set(ZipFile(BytesIO(zlib.decompress(packed))).namelist())
@@ -77,7 +81,7 @@ def test_a_failed_start_says_why_and_retry_answers_what_was_typed(page, serve, f
     host = serve(faults={file: fault}, headers={"Cache-Control": "max-age=600"})
     page.goto(host.url)
     wait_for_python(page, "failed")
-    expect(page.get_by_role("alert")).to_contain_text(re.compile(cause))
+    expect(notice(page)).to_contain_text(re.compile(cause))
     page.get_by_test_id("history").fill(OWN_HISTORY)
     host.faults.clear()
     page.get_by_role("button", name="Retry").click()
@@ -92,7 +96,7 @@ def test_a_stalled_download_is_given_up(page, serve):
     page.goto(host.url)
     wait_for_python(page, "loading")
     page.clock.fast_forward("00:31")
-    expect(page.get_by_role("alert")).to_contain_text("no data for 30 s")
+    expect(notice(page)).to_contain_text("no data for 30 s")
     assert axe_violations(page) == []
 
 
@@ -103,14 +107,13 @@ def test_a_start_that_hangs_is_given_up(page, serve):
     expect(page.get_by_role("progressbar", name="Starting Python")).to_be_visible()
     page.wait_for_load_state("networkidle")
     page.clock.fast_forward("01:01")
-    expect(page.get_by_role("alert")).to_contain_text("took too long")
-    expect(page.get_by_role("button", name="Retry")).to_be_visible()
+    expect(notice(page)).to_contain_text("took too long")
 
 
 def test_a_host_that_forbids_webassembly_gets_a_reason_and_not_a_hang(unwatched_page, serve):
     page = unwatched_page
     page.goto(serve(headers={"Content-Security-Policy": "script-src 'self'; worker-src blob:"}).url)
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("could not start.*WebAssembly"))
+    expect(notice(page)).to_contain_text(re.compile("could not start.*WebAssembly"))
 
 
 def test_a_crashed_worker_is_replaced_and_the_text_is_intact(page, serve):

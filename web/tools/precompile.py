@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # The playground never imports these. The exercises run with the whole library.
-NOT_IN_PLAYGROUND = ("wholeturn/_cli", "wholeturn/__main__", "wholeturn/claude.py", "wholeturn/_exercises")
+NOT_IN_PLAYGROUND = ("_cli", "__main__", "claude.py", "_exercises", "_bridge/precompute.py")
 # The interpreter's C code imports these, so no import statement shows them.
 IMPORTED_FROM_C = {"_pylong", "_strptime"}
 SELF_TESTS = {"main", "_main", "test", "_test"}
@@ -37,7 +37,7 @@ def compile_package(wheel: str) -> bytes:
     """The __pycache__ folders that pip would write on installing the wheel, and micropip does not."""
     compiled = {
         importlib.util.cache_from_source(name): bytecode(source, name, optimize=0)
-        for name, source in modules_in(wheel).items()
+        for name, source in playground_modules(wheel).items()
     }
     return deflated(compiled)
 
@@ -47,8 +47,7 @@ def split_library(compiled: str, sources: str, wheel: str, at_start: set[str]) -
 
     Call it once the wheel is installed: what that took is read from sys.modules.
     """
-    ours = {name: text for name, text in modules_in(wheel).items() if not name.startswith(NOT_IN_PLAYGROUND)}
-    trees = [ast.parse(source) for source in ours.values()]
+    trees = [ast.parse(source) for source in playground_modules(wheel).values()]
     direct = {name for tree in trees for name in imports(tree)}
     # The library puts off some imports of its own until a function is called.
     library = {module_name(name): source for name, source in modules_in(sources).items()}
@@ -91,6 +90,14 @@ def load_codecs(tree: ast.AST) -> None:
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 20:
             with contextlib.suppress(LookupError, ValueError):
                 codecs.lookup(node.value)
+
+
+def playground_modules(wheel: str) -> dict[str, bytes]:
+    return {
+        name: source
+        for name, source in modules_in(wheel).items()
+        if not name.removeprefix("wholeturn/").startswith(NOT_IN_PLAYGROUND)
+    }
 
 
 def modules_in(path: str) -> dict[str, bytes]:
