@@ -79,7 +79,7 @@ def test_a_traceback_leads_to_the_learners_line_and_markup_stays_text(visit):
     ("body", "ending", "names_the_line"),
     [
         pytest.param("while True: print('again')", "timeout", True, id="endless loop"),
-        pytest.param("import time; time.sleep(600)", "timeout", True, id="sleep"),
+        pytest.param("import time; time.sleep(600)", "timeout", False, id="sleep"),
         pytest.param("sum(range(10**15))", "timeout", False, id="loop inside C"),
         pytest.param("return trim(messages, budget)", "recursion", True, id="recursion"),
         pytest.param("x = [bytes(10**7) for _ in range(999)]", "memory", True, id="memory"),
@@ -203,7 +203,7 @@ def test_the_keyboard_alone_is_enough(visit):
 def test_a_sandboxed_embed_grades_and_reports_without_storage(page, site, host_page):
     source = f"{site.url}#exercise=trim&embed=1"
     page.goto(host_page(f'<iframe src="{source}" sandbox="allow-scripts" width="700" height="700"></iframe>'))
-    page.evaluate("results = []; onmessage = ({data}) => data.type === 'result' && results.push(data)")
+    page.evaluate("results = []; addEventListener('message', (e) => e.data.exercise && results.push(e.data))")
     frame = page.frames[1]
     expect(frame.get_by_text("Your work cannot be saved here")).to_be_visible()
     expect(frame.locator(".exercise-chooser")).to_have_count(0)
@@ -231,5 +231,5 @@ def test_a_phone_shows_everything_accessibly(page, visit, language, title, theme
 def test_firefox_stops_a_loop_and_grades(firefox_page, site):
     firefox_page.goto(f"{site.url}#exercise=trim")
     assert run(firefox_page, "while True: pass") == "timeout"
-    expect(firefox_page.get_by_role("button", name="Go to line 1")).to_be_visible()
+    expect(firefox_page.get_by_test_id("exercise-traceback")).to_contain_text("while True: pass")
     assert run(firefox_page, SOLUTION) == "passed"

@@ -18,6 +18,9 @@ const colours = HighlightStyle.define([
   { tag: tags.function(tags.definition(tags.variableName)), fontWeight: "600" },
 ]);
 
+/** A wrapped line goes on well to the right, where it cannot be taken for a change of indentation. */
+const hangingIndent = EditorView.theme({ ".cm-line": { paddingLeft: "11ch", textIndent: "-10ch" } });
+
 export function pythonEditing(onRun: () => void): Extension {
   const run = () => {
     onRun();
@@ -26,6 +29,7 @@ export function pythonEditing(onRun: () => void): Extension {
   return [
     pythonLanguage,
     EditorView.lineWrapping,
+    hangingIndent,
     indentUnit.of("    "),
     indentOnInput(),
     bracketMatching(),
