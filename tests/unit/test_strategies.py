@@ -72,6 +72,15 @@ def test_clipping_is_the_way_out_of_a_huge_newest_turn():
     assert 450 < result.tokens < 1_000
 
 
+def test_a_result_is_clipped_only_once():
+    call = {"functionCall": {"name": "read", "args": {}}}
+    response = {"functionResponse": {"name": "read", "response": {"output": 'say "hi"\n' * 5_000}}}
+    history = [{"role": role, "parts": [part]} for role, part in (("model", call), ("user", response))]
+    once = fit([{"role": "user", "parts": [{"text": "Go."}]}, *history], 1_000, clip_results=300)
+    with pytest.raises(CannotFit):
+        fit(once.history, once.tokens - 1, clip_results=300)
+
+
 def test_a_note_adds_up_the_calls_that_earlier_notes_named():
     history = [TASK, *turn(0, tool="plan")]
     for number in range(1, 12):

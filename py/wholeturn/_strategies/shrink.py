@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .ladder import Ladder
 
 CLEARED = f"{MARK} This old result was cleared."
+_GAP = "characters were cut here."
 
 
 class Step(NamedTuple):
@@ -71,6 +72,9 @@ def steps(ladder: Ladder, gone: Collection[int]) -> Steps[list[Step]]:
 
 def _clipped(text: str, limit: int, estimator: Estimator) -> str | None:
     """The head and tail of a text, within `limit` estimated tokens, or None if it is within it already."""
+    # Gemini wraps a clipped text in JSON again, which must not get it clipped anew on every call.
+    if _GAP in text and estimator.text(text) <= 2 * limit:
+        return None
     clipped, keep = None, len(text) // 2
     while keep and (size := estimator.text(clipped or text)) > limit:
         keep = int(keep * limit / size * 0.98)
@@ -79,5 +83,5 @@ def _clipped(text: str, limit: int, estimator: Estimator) -> str | None:
 
 
 def head_and_tail(text: str, keep: int) -> str:
-    gap = f"{MARK} {len(text) - 2 * keep:,} characters were cut here."
+    gap = f"{MARK} {len(text) - 2 * keep:,} {_GAP}"
     return f"{text[:keep]}\n{gap}\n{text[len(text) - keep :]}"
