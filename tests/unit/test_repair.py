@@ -84,6 +84,14 @@ def test_a_result_that_has_strayed_is_moved_and_not_lost(format):
         assert "No result was recorded" not in json.dumps(result.history), seed
 
 
+@each_format
+def test_a_long_history_full_of_faults_comes_back_clean(format):
+    rng = random.Random(0)
+    messages = sound(rng, format, turns=200, body=False)
+    rng.shuffle(messages)
+    assert repair(messages, format=format).unmended == []
+
+
 TASK = {"role": "user", "content": "Go."}
 TEXT = {"type": "text", "text": "Also this."}
 THOUGHT = {"type": "thinking", "thinking": "Hmm.", "signature": "s"}
@@ -179,6 +187,12 @@ def test_thinking_that_a_fix_spoils_is_stripped(model, left):
     early, late = assistant(THOUGHT, TEXT), assistant(THOUGHT, A)
     messages = [TASK, early, user(result("x"), TEXT), late, user(result("a"))]
     assert repair(messages, model=model).history == [TASK, early, user(TEXT), assistant(*left), messages[-1]]
+
+
+def test_a_stand_in_goes_ahead_of_a_bare_gemini_prompt():
+    made = {"role": "model", "parts": [{"functionCall": {"name": "look"}}]}
+    *_, added, last = repair({"contents": ["Go.", made, "Stop."]}).history["contents"]
+    assert (list(added["parts"][0]), last) == (["functionResponse"], "Stop.")
 
 
 def test_what_no_edit_can_mend_is_reported():

@@ -124,7 +124,7 @@ class Format(ABC):
         if present:
             *content, position = present[-1]
             return [insert((*content, int(position) + 1), result) for result in results]
-        if span and isinstance(history.messages[span.start].get(self.content_key), (list, tuple)):
+        if span and isinstance(as_dict(history.originals[span.start]).get(self.content_key), (list, tuple)):
             return [insert((span.start, self.content_key, 0), result) for result in results]
         return [insert((span.start,), {"role": "user", self.content_key: results})]
 

@@ -27,7 +27,8 @@ def pair_faults(history: History) -> Iterator[Fault]:
             if (stand_in := format.stand_in(call)) is None:
                 yield fault._replace(fix=[drop(call.path)])
             else:
-                missing.setdefault(format.answer_span(history, call.at), []).append((fault, stand_in))
+                span = format.answer_span(history, call.at)
+                missing.setdefault((span.start, span.stop), []).append((fault, stand_in))
     yield from _placed(history, missing)
 
     astray: _Placings = {}
@@ -36,18 +37,19 @@ def pair_faults(history: History) -> Iterator[Fault]:
             span = format.answer_span(history, call.at)
             if result.at not in span:
                 fault = Fault("misplaced-result", result.at, [drop(result.path)], result.label)
-                astray.setdefault(span, []).append((fault, history.original(result)))
+                astray.setdefault((span.start, span.stop), []).append((fault, history.original(result)))
     yield from _placed(history, astray)
 
 
 # For each place where results belong: the faults, each with the result that would mend it there.
-_Placings = dict[range, list[tuple[Fault, Any]]]
+# A range will not do as the key, since all empty ranges are equal.
+_Placings = dict[tuple[int, int], list[tuple[Fault, Any]]]
 
 
 def _placed(history: History, placings: _Placings) -> Iterator[Fault]:
     for span, entries in placings.items():
         faults = [fault for fault, _ in entries]
-        inserts = history.format.place_results(history, span, [result for _, result in entries])
+        inserts = history.format.place_results(history, range(*span), [result for _, result in entries])
         # Results that need a new message share it, and the first fault brings it.
         for position, fault in enumerate(faults):
             yield fault._replace(fix=[*fault.fix, *inserts[position : position + 1]])
