@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browsers import find_chromium, find_firefox
 from tests.e2e.servers import Server, files_in
-from tests.e2e.support import build_site
+from tests.e2e.support import build_site, wait_for_live_answer
 
 expect.set_options(timeout=15_000)
 
@@ -91,6 +91,14 @@ def visit(page, site):
         return page
 
     return open_site
+
+
+@pytest.fixture
+def live(visit):
+    """The opening page, once Python has answered."""
+    page = visit()
+    wait_for_live_answer(page)
+    return page
 
 
 @pytest.fixture(scope="session")

@@ -58,7 +58,7 @@ def python_call(session: Session, request: Json) -> Json:
             arguments.append(f"{name}={list(value) if isinstance(value, tuple) else value!r}")
     return {
         "text": "from pathlib import Path\n\nimport wholeturn\n\n"
-        'history = wholeturn.load(Path("history.txt").read_text(encoding="utf-8"))\n'
+        'history = wholeturn.load(Path("history.txt").read_text(encoding="utf-8"))  # What you pasted.\n'
         f"result = wholeturn.fit({', '.join(['history', str(request['budget']), *arguments])})\n"
         "print(result.dropped, result.tokens)  # Send result.history.\n"
     }

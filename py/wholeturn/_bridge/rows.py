@@ -4,6 +4,7 @@ from .._data import Json
 from .._findings import FAULTS, Fault
 from .._history import History, Part
 from .._strategies.plan import Plan
+from .._turns import is_typed
 from .session import Session
 
 _PREVIEW = 140
@@ -51,7 +52,7 @@ class Outcome:
         if rungs.history.roles[index] == "system":
             return "system"
         if turn < 0:
-            return "task"
+            return "task" if is_typed(rungs.history, index) else "head"
         return "recalled" if turn in self.plan.recalled else rungs.turns.held.get(turn, "fits")
 
 

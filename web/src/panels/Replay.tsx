@@ -9,9 +9,7 @@ export function Replay({
   whole,
   budget,
 }: Panels["strategies"]["replay"] & { budget: number }) {
-  const top =
-    1.15 *
-    Math.max(1, ...requests.map(([untrimmed, sent]) => Math.max(sent ?? 0, Math.min(untrimmed, budget))));
+  const top = Math.max(1, ...requests.map(([untrimmed]) => Math.min(1.05 * untrimmed, 1.6 * budget)));
   const height = (tokens: number) => `${Math.min(100, (100 * tokens) / top)}%`;
   const summary = [
     breaks ? t("replay.breaks", { count: breaks, resent }) : t("replay.no-breaks"),

@@ -33,7 +33,7 @@ export function Strategies({ sheet, budget }: Answer) {
       )}
       {compared ? (
         <>
-          <fieldset class="strategies">
+          <fieldset>
             <legend class="unseen">{t("tab.strategies")}</legend>
             {compared.strategies.map((strategy) => (
               <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />

@@ -31,7 +31,7 @@ export function Bar({ bar, sheet, verdict, budget }: Answer) {
       <div class="bar-strips">
         <Strip bar={bar} scale={scale} />
         <Strip bar={bar} scale={scale} sent />
-        <span class="budget-line" style={{ insetInlineStart: percent(room, scale) }} />
+        {room <= scale && <span class="budget-line" style={{ insetInlineStart: percent(room, scale) }} />}
       </div>
       <div class="bar-names totals">
         <span>{number(sheet.total)}</span>
@@ -47,10 +47,12 @@ export function Bar({ bar, sheet, verdict, budget }: Answer) {
               </span>
             ),
         )}
-        <span>
-          <i class="line-key" />
-          {t(verdict.reserve ? "bar.room" : "bar.budget")}
-        </span>
+        {room <= scale && (
+          <span>
+            <i class="line-key" />
+            {t(verdict.reserve ? "bar.room" : "bar.budget")}
+          </span>
+        )}
       </figcaption>
     </figure>
   );

@@ -92,7 +92,7 @@ function Picture({ compact, editable }: { compact: boolean; editable: boolean })
     >
       <h2 class="unseen">{t("picture.name")}</h2>
       {!compact && <Tabs {...now} />}
-      {editable && <Findings {...now} />}
+      {editable && (tab === "turns" || now.sheet.errors > 0) && <Findings {...now} />}
       {now.needsText && <p class="notice">{t("picture.needs-text")}</p>}
       {tab === "turns" ? (
         <>
@@ -102,17 +102,25 @@ function Picture({ compact, editable }: { compact: boolean; editable: boolean })
       ) : (
         <Panel tab={tab} answer={now} />
       )}
+      {tab !== "shortcut" && <Outputs answer={now} compact={compact} />}
+    </section>
+  );
+}
+
+function Outputs({ answer: { report, sheet, verdict }, compact }: { answer: Answer; compact: boolean }) {
+  return (
+    <>
       <Report
-        report={problem.value ? "" : now.report}
-        estimated={now.sheet.estimated && now.verdict.fits && !now.verdict.measured}
+        report={problem.value ? "" : report}
+        estimated={sheet.estimated && verdict.fits && !verdict.measured}
       />
-      {!compact && now.sheet.hasText && now.verdict.fits && <Takeaway />}
-      {!compact && !now.sheet.hasText && (
+      {!compact && sheet.hasText && verdict.fits && <Takeaway />}
+      {!compact && sheet.format === "lesson" && (
         <Fold title={t("source.name")}>
           <Source />
         </Fold>
       )}
-    </section>
+    </>
   );
 }
 

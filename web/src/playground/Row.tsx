@@ -49,7 +49,9 @@ export function Row({ row, real }: { row: RowData; real: boolean }) {
       >
         <span class="index">{row.index}</span>
         <span class="what">
-          <code>{row.role}</code>
+          <span class="role">
+            <code>{row.role}</code>
+          </span>
           <code>{row.kind}</code>
         </span>
         <span class="tokens">

@@ -43,7 +43,7 @@ export function editText(value: string): void {
   batch(() => {
     textIsNewer = true;
     // Typing the stored text back changes nothing that would make Python read it again.
-    if (value === text.value) return noteBudgetLine(budgetLine.value);
+    if (value === text.value && budgetLine.value) return noteBudgetLine(budgetLine.value);
     budgetLine.value = null;
     text.value = value;
     // A known total was the total of the old text.

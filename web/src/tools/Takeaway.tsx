@@ -17,12 +17,13 @@ export function Takeaway() {
   return (
     <div class="takeaway">
       {offers.map(([op, file]) => (
-        <div key={op} class="line">
-          <CopyButton text={fetchText(op)} label={t(`takeaway.copy.${op}`)} />
-          <button type="button" class="quiet" onClick={async () => download(file, await fetchText(op)())}>
-            {t("takeaway.download", { file })}
+        <fieldset key={op} class="line" aria-labelledby={`takeaway-${op}`}>
+          <span id={`takeaway-${op}`}>{t(`takeaway.name.${op}`)}</span>
+          <CopyButton text={fetchText(op)} />
+          <button type="button" onClick={async () => download(file, await fetchText(op)())}>
+            {t("takeaway.download")}
           </button>
-        </div>
+        </fieldset>
       ))}
     </div>
   );
