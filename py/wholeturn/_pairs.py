@@ -18,8 +18,8 @@ class Pairing(NamedTuple):
 
 
 def pair_up(history: History) -> Pairing:
-    merges, by_name = history.format.merges_replies, history.format.pairs_by_name
-    client, server = _Ledger(by_name), _Ledger(by_name)
+    format, merges = history.format, history.format.merges_replies
+    client, server = (_Ledger(format.pairs_by_name, format.answers_late) for _ in range(2))
     reply, previous = -1, ""
     for index, (role, parts) in enumerate(zip(history.roles, history.parts, strict=True)):
         if role == "assistant" and not (merges and previous == role):
@@ -51,16 +51,19 @@ _Waiting = dict[str, tuple[int, deque[int]]]
 class _Ledger:
     """The calls and results of one side, client or server, in the order in which they come."""
 
-    def __init__(self, by_name: bool) -> None:
-        self.by_name = by_name
+    def __init__(self, by_name: bool, late: bool) -> None:
+        self.by_name, self.late = by_name, late
         self.calls: list[Part] = []
         self.answers: list[Part | None] = []
         self.ids: _Waiting = {}
         self.names: _Waiting = {}
+        self.overtaken: dict[str, list[int]] = {}  # Calls still open when a later reply used their id.
         self.strays: list[Part] = []
         self.duplicates: list[Part] = []
 
     def call(self, call: Part, reply: int) -> None:
+        if self.late and (earlier := self.ids.get(call.id)) and earlier[0] != reply:
+            self.overtaken.setdefault(call.id, []).extend(p for p in earlier[1] if not self.answers[p])
         self._wait(self.ids, call.id, reply)
         if self.by_name or not call.id:
             self._wait(self.names, call.name, reply)
@@ -71,6 +74,8 @@ class _Ledger:
         same_id = self.ids.get(result.id) if result.id or not result.name else None
         same_name = self.names.get(result.name) if result.name else None
         position = self._first_open(same_id[1]) if same_id else None
+        if position is None and self.overtaken.get(result.id):
+            position = self.overtaken[result.id].pop()
         # A name is weak evidence: it holds only within the latest reply, and only where an id is missing.
         if position is None and same_name and same_name[0] == reply:
             position = self._first_open(same_name[1])

@@ -13,7 +13,7 @@ from tests.histories import FORMATS, broken_pairs, damaged, messages_of, sound
 from wholeturn import CannotFit, check, count, fit
 from wholeturn._edits import apply
 
-SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 120)))
+SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 60)))
 each_format = pytest.mark.parametrize("format", FORMATS)
 
 

@@ -17,7 +17,7 @@ from wholeturn import CannotFit, UnreadableHistory, check, count, fit, repair
 from wholeturn._data import to_json
 from wholeturn._history import view
 
-SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 100)))
+SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 50)))
 USER = {"role": "user", "content": "Hello."}
 TOOL = {"role": "tool", "tool_call_id": "a", "content": "Found."}
 

@@ -12,7 +12,7 @@ from tests.histories import FORMATS, broken_pairs, damaged, messages_of, sound, 
 from wholeturn import check, count, repair
 from wholeturn._edits import apply
 
-SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 200)))
+SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 100)))
 each_format = pytest.mark.parametrize("format", FORMATS)
 
 

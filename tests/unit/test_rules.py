@@ -287,6 +287,7 @@ def responses_rows():
     row("items inside a pair", "", USER, a, USER, reply, ra)
     row("an output of another type", "", USER, {"type": "tool_search_call", "call_id": "a"}, ra)
     row("a call_id used again", "", USER, call("a"), call("a"), ra, ra, call("a"), ra)
+    row("a call_id used again inside a pair", "", USER, call("a"), USER, call("a"), ra, ra)
     row("items that stand alone", "", USER, {"type": "web_search_call", "id": "ws_1"}, {"type": "new"})
 
 

@@ -42,6 +42,7 @@ class Format(ABC):
     has_text: ClassVar[bool] = True  # False where messages carry their sizes instead.
     merges_replies: ClassVar[bool] = True  # Adjacent assistant messages are one reply.
     pairs_by_name: ClassVar[bool] = False  # A result may lack the id that its call has.
+    answers_late: ClassVar[bool] = False  # Later replies may stand between a call and its result.
     strict_system: ClassVar[bool] = False  # No user message may follow a system message.
 
     # Reading

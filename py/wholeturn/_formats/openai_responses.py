@@ -36,6 +36,7 @@ _ID_PREFIXES = {
 class OpenAIResponses(Format):
     name = "openai-responses"
     role_names: ClassVar[Mapping[str, str]] = {**Format.role_names, "developer": "system"}
+    answers_late = True
 
     def role(self, message: Json) -> str | None:
         if message.get("role") is not None:
