@@ -39,7 +39,7 @@ window.painted = (done) => new Promise((resolve) => {
 });
 window.said = () => document.querySelector(".verdict [role=status]").textContent;
 """
-PASTE = """async ([text, last]) => {
+PASTE = """async (text) => {
   const area = document.querySelector("textarea");
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
@@ -50,7 +50,7 @@ PASTE = """async ([text, last]) => {
     beat = performance.now();
   }, 4);
   const start = performance.now();
-  const end = painted(() => document.querySelector(`[data-row="${last}"]`) && !document.querySelector(".stale"));
+  const end = painted(() => document.querySelector(".picture:not(.stale) [data-row='9']"));
   if (area.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }))) {
     area.value = text;
     area.dispatchEvent(new Event("input"));
@@ -128,7 +128,7 @@ def measure(browser, url, text, moves):
             wait_for_live_answer(page)
             page.wait_for_timeout(1000)
             with PeakMemory() as memory:
-                pastes.append(page.evaluate(PASTE, [text, 9]))
+                pastes.append(page.evaluate(PASTE, text))
                 slides = page.evaluate(SLIDE, moves) if attempt == PASTES - 1 else []
     paste, pause = map(statistics.median, zip(*pastes, strict=True))
     return paste, pause, statistics.median(slides), statistics.quantiles(slides, n=20)[-1], memory.peak
@@ -139,9 +139,7 @@ def main():
         files = files_in(build_site(Path(folder)))
     with Server(files) as site, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
-        print(
-            "| Format | Messages | Text | Paste to result | Longest pause | Slider, median | Slider, 95th | Memory |"
-        )
+        print("| Format | Messages | Text | Paste | Longest pause | Slider, median | Slider, 95th | Memory |")
         print("|---|--:|--:|--:|--:|--:|--:|--:|")
         for size in SIZES:
             for format in FORMATS:

@@ -19,7 +19,7 @@ ENGLISH = json.loads((WEB / "locales/en.json").read_text("utf-8"))
 
 
 def opened(text):
-    """ask(op, **request) on a new session that holds the text. Answers pass through JSON, as the page's do."""
+    """ask(op, **request) on a new session that holds the text. Answers pass through JSON."""
     session = Session()
 
     def ask(op, budget=0, settings=None, **request):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from wholeturn._data import DATA
 from wholeturn._exercises.mistakes import PHRASES
 from wholeturn._findings import FAULTS
 from wholeturn._formats.base import SHAPES
@@ -23,7 +24,7 @@ TRANSLATED = [code for code in CATALOGUES if code != "en"]
 # Python writes these in English itself, so only the other languages list them.
 PYTHON = {
     f"{book.prefix}.{name}": text
-    for book in (FAULTS, SHAPES, PHRASES, say)
+    for book in (DATA, FAULTS, SHAPES, PHRASES, say)
     for name, text in book.templates.items()
 }
 PAGE = "\n".join(path.read_text("utf-8") for path in WEB.glob("src/**/*.ts*"))

@@ -25,6 +25,7 @@ effect(() => {
   queueMicrotask(start);
 });
 keepAnswered();
+document.getElementById("unstarted")?.remove();
 render(<App />, document.getElementById("app") as HTMLElement);
 reportHeight();
 keepOffline();

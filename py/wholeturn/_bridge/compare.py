@@ -6,8 +6,7 @@ from .._steps import run
 from .._strategies import ladder
 from .._strategies.options import Options
 from .._strategies.replay import replay
-from .picture import bar
-from .rows import Outcome
+from .outcome import Outcome
 from .session import Session, nearest_plan
 
 _REPLAYED_TURNS = 100  # Each turn is a whole `fit`.
@@ -33,10 +32,10 @@ def panel(session: Session, request: Json) -> Json:
         entry: Json = {"name": name, "settings": settings, "chosen": _kind(options) == _kind(chosen)}
         if meter.history.format.has_text or not options.needing_text():
             plan, fits = nearest_plan(run(ladder.build(meter, options), OFFLINE), budget)
-            outcome = Outcome(plan)
+            outcome = Outcome(session, plan)
             entry["outcome"] = {
                 "tokens": plan.tokens if fits else None,
-                "bar": bar(outcome),
+                "bar": outcome.bar(),
                 "turns": plan.ladder.turns.total - len(outcome.dropped_turns),
                 "of": plan.ladder.turns.total,
                 "modelCalls": int(plan.note is not None),

@@ -6,7 +6,7 @@ from .._counting.measure import measured_plan
 from .._data import Json, to_json
 from .._errors import CannotFit
 from .._fit import OFFLINE
-from .rows import Outcome
+from .outcome import Outcome
 from .session import Session
 
 
@@ -34,7 +34,7 @@ def measure(session: Session, request: Json) -> Json:
     except StopIteration as done:
         plan = done.value
         session.measured = (budget, plan)
-        estimate = rungs.meter.fixed + sum(Outcome(plan).sent) + (plan.note.tokens if plan.note else 0)
+        estimate = rungs.meter.fixed + Outcome(session, plan).sent() + (plan.note.tokens if plan.note else 0)
         return {"measured": plan.tokens, "estimated": estimate}
     ((candidate,),) = ask.calls
     parameters = countable(candidate, {"model": rungs.history.model})

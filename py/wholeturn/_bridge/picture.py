@@ -1,41 +1,48 @@
 """The answer to a budget: the verdict, the bar, the report and the rows in view."""
 
-from itertools import groupby
+from itertools import compress
 
 from .. import lesson
 from .._data import Json
-from .._formats.lesson import report, triples
+from .._formats.lesson import CANNOT_FIT, triples, two_lines
 from .._strategies.ladder import Ladder
 from .._strategies.options import Options
 from .._turns import latest_typed
-from .rows import Outcome, finding, rows
+from .outcome import Outcome
+from .rows import finding, rows
 from .session import Session
 
 ALL_ROWS = 150  # Up to here every row is sent. Beyond it, only those that the page asks for.
 _MAX_TICKS = 60
-_MAX_SEGMENTS = 60
 _MAX_LISTED = 20
+_INVERT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 def view(session: Session, request: Json) -> Json:
     plan, fits = session.plan(request)
-    rungs, outcome = plan.ladder, Outcome(plan)
+    rungs, outcome = plan.ladder, Outcome(session, plan)
     history = rungs.history
-    kept = outcome.kept if fits else None
-    if history.format.name == "lesson" and rungs.options == Options():
-        # The page shows learners this very function as the code that is running.
-        kept = lesson.trim(session.stage("triples", history, lambda: triples(history)), request["budget"])
     window = range(len(history))
     if len(history) > ALL_ROWS:
         window = window[slice(*request.get("window", (0, 40)))]
     return {
         "sheet": session.stage("sheet", rungs, lambda: _sheet(session, request)),
         "verdict": _verdict(session, outcome, fits),
-        "bar": bar(outcome),
-        "report": report(kept, len(history), plan.tokens),
+        "bar": outcome.bar(),
+        "report": _report(session, outcome, request["budget"]) if fits else CANNOT_FIT,
         "rows": rows(session, request, outcome, window),
         "needsText": not history.format.has_text and bool(_asked(request).needing_text()),
     }
+
+
+def _report(session: Session, outcome: Outcome, budget: int) -> str:
+    history, stays = outcome.ladder.history, outcome.stays
+    if history.format.name == "lesson" and outcome.ladder.options == Options() and len(history) <= ALL_ROWS:
+        # Learners are shown this very function as the code that is running.
+        kept = lesson.trim(triples(history), budget) or ()
+        stays = bytearray(index in kept for index in range(len(history)))
+    labels = session.stage("labels", history, lambda: list(map(str, range(len(history)))))
+    return two_lines(compress(labels, stays.translate(_INVERT)), compress(labels, stays), outcome.plan.tokens)
 
 
 def _asked(request: Json) -> Options:
@@ -73,8 +80,8 @@ def ticks(rungs: Ladder) -> list[int]:
 def _verdict(session: Session, outcome: Outcome, fits: bool) -> Json:
     plan = outcome.plan
     rungs, history = plan.ladder, plan.ladder.history
-    reasons = [edit.reason for edits in outcome.rewrites.values() for edit in edits[-1:]]
     typed = session.stage("typed", history, lambda: latest_typed(history))
+    loses_typed = fits and history.format.name != "lesson" and typed is not None and not outcome.stays[typed]
     measured = session.measured is not None and session.measured[1] is plan
     return {
         "fits": fits,
@@ -84,40 +91,8 @@ def _verdict(session: Session, outcome: Outcome, fits: bool) -> Json:
         "measured": measured,
         "dropped": len(outcome.dropped_turns),
         "recalled": len(plan.recalled),
-        "clipped": reasons.count("clipped"),
-        "cleared": reasons.count("cleared"),
-        "stripped": reasons.count("thinking"),
-        "losesTyped": typed
-        if fits and history.format.name != "lesson" and typed in outcome.dropped
-        else None,
+        "clipped": outcome.rewritten("clipped"),
+        "cleared": outcome.rewritten("cleared"),
+        "stripped": outcome.rewritten("thinking"),
+        "losesTyped": typed if loses_typed else None,
     }
-
-
-def bar(outcome: Outcome) -> list[tuple[str, int, int]]:
-    """Segments of (fate, tokens before, tokens sent): one for each turn, or for each run of like turns."""
-    plan = outcome.plan
-    rungs = plan.ladder
-    bounds, fixed = rungs.turns.bounds, rungs.meter.fixed
-    fates = ["kept"] * rungs.turns.total
-    for fate, turns in (
-        ("held", rungs.turns.held),
-        ("dropped", outcome.dropped_turns),
-        ("recalled", plan.recalled),
-    ):
-        for turn in turns:
-            fates[turn] = fate
-    runs = [(fate, 1) for fate in fates]
-    if len(fates) > _MAX_SEGMENTS:
-        runs = [(fate, len(list(run))) for fate, run in groupby(fates)]
-
-    def segment(fate: str, start: int, end: int) -> tuple[str, int, int]:
-        return fate, sum(rungs.meter.costs[start:end]), sum(outcome.sent[start:end])
-
-    _, before, sent = segment("held", 0, bounds[0])
-    segments, turn = [("held", fixed + before, fixed + sent)], 0
-    for fate, length in runs:
-        segments.append(segment(fate, bounds[turn], bounds[turn + length]))
-        turn += length
-    if plan.note:
-        segments.insert([fate for fate, _, _ in segments].index("dropped"), ("note", 0, plan.note.tokens))
-    return segments

@@ -3,57 +3,12 @@
 from .._data import Json
 from .._findings import FAULTS, Fault
 from .._history import History, Part
-from .._strategies.plan import Plan
-from .._turns import is_typed
+from .outcome import Outcome
 from .session import Session
 
 _PREVIEW = 140
 _MAX_LINKS = 6
 _KINDS = {"call": "tool_use", "result": "tool_result", "server_call": "server_tool_use"}
-
-
-class Outcome:
-    """A plan, laid out by message."""
-
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.dropped_turns = plan.dropped_turns()
-        self.dropped = set(plan.dropped_messages())
-        self.rewrites = {
-            index: edits for index, edits in plan.rewrites().items() if index not in self.dropped
-        }
-        self.dropped.update(
-            i for i, edits in self.rewrites.items() if (edits[0].action, edits[0].path) == ("drop", (i,))
-        )
-        self.sent = plan.costs()
-        for index in self.dropped:
-            self.sent[index] = 0
-        self.kept = [index for index in range(len(self.sent)) if index not in self.dropped]
-
-    def why(self, index: int, ignored: int) -> str:
-        rungs = self.plan.ladder
-        turn = rungs.turns.of(index)
-        if index in self.rewrites:
-            return self.rewrites[index][-1].reason
-        if index in self.dropped:
-            if turn < 0:
-                return "old-note"
-            if rungs.forced and turn <= rungs.droppable[rungs.forced - 1]:
-                return "beyond"
-            return (
-                "target"
-                if rungs.options.target is not None
-                else "oldest"
-                if turn == self.dropped_turns[0]
-                else "old"
-            )
-        if index < ignored:
-            return "ignored"
-        if rungs.history.roles[index] == "system":
-            return "system"
-        if turn < 0:
-            return "task" if is_typed(rungs.history, index) else "head"
-        return "recalled" if turn in self.plan.recalled else rungs.turns.held.get(turn, "fits")
 
 
 def rows(session: Session, request: Json, outcome: Outcome, window: range) -> list[Json]:
@@ -72,13 +27,13 @@ def rows(session: Session, request: Json, outcome: Outcome, window: range) -> li
             "turn": turn + 1,
             "opens": turn >= 0 and index == rungs.turns.bounds[turn],
             "closes": turn >= 0 and index == rungs.turns.bounds[turn + 1] - 1,
-            "dropped": index in outcome.dropped,
+            "dropped": not outcome.stays[index],
             "why": outcome.why(index, ignored),
             "links": links.get(index, [])[:_MAX_LINKS],
             "findings": [finding(fault) for fault in faults.get(index, [])[:_MAX_LINKS]],
         }
-        if index in outcome.rewrites:
-            row["sent"] = outcome.sent[index]
+        if outcome.stays[index] and index in outcome.rewrites.reasons:
+            row["sent"] = outcome.rewrites.costs[index]
         if plan.note and index == noted:
             row["note"] = {
                 "tokens": plan.note.tokens,

@@ -3,7 +3,8 @@
 from .._data import Json
 from .._turns import is_typed
 from ..lesson import truncate_history
-from .rows import Outcome, describe
+from .outcome import Outcome
+from .rows import describe
 from .session import Session
 
 _ALL_ROWS = 14
@@ -42,13 +43,13 @@ def panel(session: Session, request: Json) -> Json:
         cut = max(0, len(history) - keep_last)
         near = everything[max(0, cut - _AROUND_CUT) : cut + _AROUND_CUT]
         shown = sorted({0, task or 0, *near, len(history) - 1})
-    by_turns = Outcome(plan).dropped
+    by_turns = Outcome(session, plan).stays
     refusal = _REFUSALS.get(history.format.name, _ANTHROPIC)
     return {
         "rows": [
             {
                 **describe(history, i),
-                "byTurns": i not in by_turns,
+                "byTurns": bool(by_turns[i]),
                 "byCount": i in staying,
                 "split": i in halves,
             }

@@ -1,6 +1,6 @@
 """The lesson's format, in which a message is (role, tokens, kind)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from .. import lesson
@@ -12,6 +12,7 @@ from .._history import History, Part
 from . import message_rules, pair_rules
 from .base import SHAPES, Format
 
+CANNOT_FIT = "cannot fit"
 FIELDS = ("role", "tokens", "kind")
 _SENDERS = {"task": "user", "tool_use": "assistant", "tool_result": "user", "text": None}
 _PARTS = {"tool_use": "call", "tool_result": "result"}
@@ -84,9 +85,11 @@ def write(history: History) -> str:
 
 
 def report(kept: Sequence[int] | None, total: int, tokens: int) -> str:
-    """The lesson's two lines. They stay in English and ASCII in every language."""
+    """The lesson's report. It stays in English and ASCII in every language."""
     if kept is None:
-        return "cannot fit"
-    staying = set(kept)
-    dropped = " ".join([str(index) for index in range(total) if index not in staying])
-    return f"dropped: {dropped or 'none'}\nkept: {' '.join(map(str, kept)) or 'none'} ({tokens:,} tokens)"
+        return CANNOT_FIT
+    return two_lines(map(str, sorted({*range(total)} - {*kept})), map(str, kept), tokens)
+
+
+def two_lines(dropped: Iterable[str], kept: Iterable[str], tokens: int) -> str:
+    return f"dropped: {' '.join(dropped) or 'none'}\nkept: {' '.join(kept) or 'none'} ({tokens:,} tokens)"

@@ -136,12 +136,27 @@ function Result({ link, edit }: { link: Link; edit: true | undefined }) {
             })}
           />
         </p>
-        <p class="hint line">
-          <a href="wholeturn-site.zip">{t("embed.zip")}</a>
-          <a href="wholeturn-scorm.zip">{t("embed.scorm")}</a>
-        </p>
+        <Packages />
       </div>
       <iframe key={embed.src} ref={frame} src={embed.src} title={t("embed.preview")} height={height.value} />
     </>
+  );
+}
+
+/** A copy that was unpacked from one of the zips does not hold them, so they are offered only where they are. */
+function Packages() {
+  const here = useSignal(false);
+  useEffect(() => {
+    const found = ({ ok }: { ok: boolean }) => {
+      here.value = ok;
+    };
+    fetch("wholeturn-site.zip", { method: "HEAD" }).then(found, () => found({ ok: false }));
+  }, []);
+  if (!here.value) return null;
+  return (
+    <p class="hint line">
+      <a href="wholeturn-site.zip">{t("embed.zip")}</a>
+      <a href="wholeturn-scorm.zip">{t("embed.scorm")}</a>
+    </p>
   );
 }
