@@ -19,6 +19,7 @@ from tests.bench.tables import table
 from tests.histories import FORMATS, broken_pairs, damaged, messages_of, sound, with_messages
 
 SIZES = {1_000: 25, 10_000: 9, 100_000: 3}  # Messages, and rounds.
+GROWTH = {200: 5, 2_000: 2, 20_000: 1}
 HISTORIES = 2_000
 
 
@@ -48,7 +49,7 @@ def turnsafe_keeping_the_task(messages, budget):
 
 
 def run_of(length, format="openai-chat"):
-    run = sound(random.Random(length), format, turns=length // 2, body=True, extras=False)
+    run = sound(random.Random(500), format, turns=length // 2, body=True, extras=False)
     if format == "openai-chat":  # It ends on a whole turn, since turnsafe takes only sound histories.
         while run["messages"][length]["role"] != "assistant":
             length += 1
@@ -89,16 +90,15 @@ def speed(length, rounds):
 def growth(format, faulty):
     """Microseconds for each message, at each size. They stay level where growth is linear."""
     cells = {"fit": [], "check": [], "repair": []}
-    for length in SIZES:
-        history = run_of(1_000, format)
-        if faulty:
-            rng, messages = random.Random(0), messages_of(history)
-            pieces = [damaged(rng, messages[at : at + 10], format) for at in range(0, len(messages), 10)]
-            history = with_messages(history, [message for piece in pieces for message in piece])
-        messages = (messages_of(history) * (length // 500))[:length]
-        history = with_messages(history, messages)
+    run, rng = run_of(max(GROWTH), format), random.Random(0)
+    whole = messages_of(run)
+    if faulty:
+        whole = [m for at in range(0, len(whole), 10) for m in damaged(rng, whole[at : at + 10], format)]
+    for length, rounds in GROWTH.items():
+        messages = whole[:length]
+        history = with_messages(run, messages)
         budget = wholeturn.count(history, format=format) * 3 // 4
-        for name, spent in fastest(_operations(history, budget, format), 10_000 // length or 1).items():
+        for name, spent in fastest(_operations(history, budget, format), rounds).items():
             cells[name].append(f"{1000 * spent / len(messages):.0f}")
     errors = sum(finding.severity == "error" for finding in wholeturn.check(history, format=format))
     return [format, f"{errors:,}", *(" / ".join(times) for times in cells.values())]
@@ -127,7 +127,8 @@ def outcomes(trim):
             continue
         indices = [int(message["name"]) for message in kept]
         roles = [message["role"] for message in messages]
-        newest = max(index for index, role in enumerate(roles) if role == "assistant")
+        # The peers start a turn where the user speaks, so then only that message is asked of them.
+        newest = max(index for index, role in enumerate(roles) if role != "tool")
         tally["orphan"] += any(broken_pairs(kept, "openai-chat"))
         tally["task"] += roles.index("user") not in indices
         tally["newest"] += not set(range(newest, len(messages))) <= set(indices)
@@ -176,12 +177,12 @@ def main():
         "turnsafe, default": lambda messages, budget: turnsafe.fit(messages, budget, counter=tokens),
     }
     table(
-        f"{HISTORIES:,} seeded histories, each with a random budget up to its size. Here a turn is a reply "
-        "and its answer. The peers cut at user messages, and trim_messages does not aim to keep the task",
+        f"{HISTORIES:,} seeded histories, each with a random budget up to its size. trim_messages and "
+        "turnsafe's default do not aim to keep the task, and turnsafe cuts only where the user speaks",
         ["Trimmer", "Split pair", "No task", "No newest turn", "Silently over budget", "Raises: cannot fit"],
         ([name, *outcomes(trim)] for name, trim in trimmers.items()),
     )
-    sizes = " / ".join(f"{size:,}" for size in SIZES)
+    sizes = " / ".join(f"{size:,}" for size in GROWTH)
     needs = [need for need in requires("wholeturn") or () if "extra ==" not in need]
     table(
         f"Import in a new interpreter, best of 10. wholeturn installs {len(needs)} dependencies",

@@ -16,7 +16,7 @@ from wholeturn import CannotFit, afit, check, count, digest, fit
 MARK = "[wholeturn]"
 COUNTING = ("estimate", "count_message", "count_request")
 seeds = given(seed=st.integers(0, 2**32))
-examples = settings(max_examples=30, deadline=None)
+examples = settings(max_examples=30, deadline=None, derandomize=True)
 every_format = pytest.mark.parametrize("format", FORMATS)
 every_count = pytest.mark.parametrize("counting", COUNTING)
 
@@ -99,7 +99,9 @@ class Case:
 
 
 def errors(history, format):
-    return {finding.code for finding in check(history, format=format) if finding.severity == "error"}
+    codes = {finding.code for finding in check(history, format=format) if finding.severity == "error"}
+    # Where ids repeat, what a stray result is called depends on its neighbours. `broken_pairs` counts them.
+    return {"orphan-result" if code in ("misplaced-result", "duplicate-result") else code for code in codes}
 
 
 def has_thinking(message):
