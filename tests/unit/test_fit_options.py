@@ -44,7 +44,7 @@ class Case:
             self.history = damaged(rng, self.history, format)
         self.messages = messages_of(self.history)
         total = self.recount(self.history)
-        self.budget = rng.choice((total, total - 1, *(rng.randint(0, total) for _ in range(6))))
+        self.budget = rng.choice((total, max(total - 1, 0), *(rng.randint(0, total) for _ in range(6))))
         choices = {
             "reserve": rng.randint(0, 50),
             "pin": rng.sample(range(len(self.messages)), min(len(self.messages), rng.randint(1, 2))),
