@@ -1,10 +1,12 @@
 """From navigation to the first result that Python computed: this site beside Pyodide's stock recipe.
 
-Both come from the same kind of host, over the same slow link, and install the same wheel. Each round
-opens each in a new browser profile (cold), then once more in that profile (warm).
+Both come from the same kind of host, over the same slow link, install the same wheel and answer for
+the lesson's example. Each round opens each in a new browser profile (cold), then again in it (warm).
+Run it on an idle machine.
 """
 
 import io
+import json
 import statistics
 import tempfile
 import threading
@@ -35,7 +37,9 @@ const here = (name) => new URL(name, location).href;
 const python = await loadPyodide({ packageBaseUrl: here(".") });
 await python.loadPackage(here("MICROPIP"));
 await python.pyimport("micropip").install(here("WHEEL"));
-postMessage(python.runPython("import wholeturn; wholeturn.lesson.trim([('user', 1, 'task')], 1)[0]"));
+const { handle } = python.pyimport("wholeturn._bridge");
+handle(JSON.stringify({ op: "read", text: LESSON }));
+postMessage(handle(JSON.stringify({ op: "view", settings: {}, budget: 10000 })));
 """
 
 STOPWATCH = """
@@ -81,10 +85,12 @@ def stock_site(folder):
         for name, content in files_in(build.MICROPIP).items():
             if name.startswith("micropip"):
                 archive.writestr(name, content)
+    lesson = json.dumps((build.WEB / "examples/lesson.txt").read_text("utf-8"))
+    worker = STOCK_WORKER.replace("MICROPIP", micropip).replace("WHEEL", wheel.name).replace("LESSON", lesson)
     return {
         **files_in(build.WEB / "node_modules/pyodide"),
         "index.html": STOCK_PAGE.encode(),
-        "worker.js": STOCK_WORKER.replace("MICROPIP", micropip).replace("WHEEL", wheel.name).encode(),
+        "worker.js": worker.encode(),
         micropip: packed.getvalue(),
         wheel.name: wheel.read_bytes(),
     }
