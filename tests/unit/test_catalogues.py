@@ -16,9 +16,7 @@ from wholeturn._strategies.options import Options
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "web"
-CATALOGUES = {}
-for path in sorted(WEB.glob("locales/*.json")):
-    CATALOGUES.setdefault(path.name.split(".")[0], {}).update(json.loads(path.read_text("utf-8")))
+CATALOGUES = {path.stem: json.loads(path.read_text("utf-8")) for path in WEB.glob("locales/*.json")}
 ENGLISH = CATALOGUES["en"]
 TRANSLATED = [code for code in CATALOGUES if code != "en"]
 # Python writes these in English itself, so only the other languages list them.

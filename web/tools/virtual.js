@@ -8,12 +8,10 @@ const data = (value) => `export default ${json(value)}`;
 const lazy = (name) => `() => import(${json(`virtual:${name}`)})`;
 
 export function catalogues() {
-  const all = {};
-  for (const file of readdirSync(web("locales")).sort()) {
-    const code = file.split(".")[0];
-    all[code] = { ...all[code], ...JSON.parse(text("locales", file)) };
-  }
-  const { en, ...others } = all;
+  const files = readdirSync(web("locales")).sort();
+  const { en, ...others } = Object.fromEntries(
+    files.map((file) => [file.replace(".json", ""), JSON.parse(text("locales", file))]),
+  );
   const translations = Object.entries(others).map(
     ([code, words]) =>
       `${json(code)}: { name: ${json(words["language.name"])}, load: ${lazy(`locale-${code}`)} }`,
