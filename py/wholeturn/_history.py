@@ -73,6 +73,10 @@ class History:
         return pair_up(self)
 
     @cached_property
+    def ties(self) -> list[tuple[int, int]]:
+        return list(self.format.ties(self))
+
+    @cached_property
     def answers(self) -> dict[Path, Part]:
         """The result of each call that has one, by the call's path."""
         return {call.path: result for call, result in self.pairing.pairs}

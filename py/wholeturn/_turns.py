@@ -33,9 +33,10 @@ def turn_starts(history: History) -> list[int]:
     while len(starts) > 1 and starts[-1] > answered:
         starts.pop()  # A final reply stays with the message it answers.
 
-    ties = sorted(history.format.ties(history), reverse=True)
-    if not ties:
+    if not (history.ties and starts):
         return starts
+    strays = set(_far_strays(history, starts))
+    ties = sorted((tie for tie in history.ties if tie not in strays), reverse=True)
     untied, reach = [], -1
     for start in starts:
         while ties and ties[-1][0] < start:
@@ -43,6 +44,21 @@ def turn_starts(history: History) -> list[int]:
         if start > reach:
             untied.append(start)
     return untied
+
+
+def _far_strays(history: History, starts: list[int]) -> list[tuple[int, int]]:
+    """Misplaced pairs with one half in the head or the newest turn.
+
+    Joining all the turns between their halves would leave nothing to drop, so just the two ends are held.
+    """
+    if not any(first < starts[0] or first < starts[-1] <= last for first, last in history.ties):
+        return []
+    misplaced = (
+        (min(call.at, result.at), max(call.at, result.at))
+        for call, result in history.pairing.pairs
+        if call.kind == "call" and result.at not in history.format.answer_span(history, call.at)
+    )
+    return [(first, last) for first, last in misplaced if first < starts[0] or last >= starts[-1]]
 
 
 def is_typed(history: History, index: int) -> bool:
@@ -62,7 +78,8 @@ def split(history: History, starts: list[int], pins: Collection[int], *, recalls
     turns = Turns([*starts, len(history)], {})
     if not starts:
         return turns
-    held = {}
+    held = {turns.of(end): "rule" for stray in _far_strays(history, starts) for end in stray}
+    held.pop(-1, None)
     # Where the model greets first, the task comes in the first turn.
     if set(history.roles[: starts[0]]) <= {"system"} and any(is_typed(history, i) for i in turns.span(0)):
         held[0] = "task"

@@ -76,7 +76,7 @@ def test_the_format_can_be_overridden_and_a_foreign_one_is_named(live):
     expect(row(live, 0)).to_contain_text("no content")
     live.get_by_text("Options", exact=True).click()
     live.get_by_label("Format").select_option("openai-chat")
-    expect(live.locator(".findings")).to_have_text("No known problems.")
+    expect(live.locator(".findings")).to_contain_text("No known problems.")
     live.get_by_label("Format").select_option("")
     editor(live).fill('[{"type": "human", "data": {"content": "Hello"}}]')
     expect(live.locator("#editor-problem")).to_contain_text("LangChain")

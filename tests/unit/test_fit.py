@@ -249,3 +249,23 @@ def test_the_system_prompt_and_tools_count_against_the_budget():
     }
     assert needed(body) > needed({**body, "tools": []}) > needed(body["messages"])
     assert smallest(body).counted == "estimated"
+
+
+@pytest.mark.parametrize("format", ["anthropic", "openai-chat", "bedrock"])
+def test_a_result_that_comes_many_turns_late_holds_only_its_call(format):
+    late = 0
+    for seed in SEEDS:
+        messages = sound(random.Random(seed), format, body=False, turns=12, extras=False)
+        result = next(
+            i
+            for i, message in enumerate(messages)
+            if re.search("tool_?use_?id|tool_call_id", json.dumps(message), re.I) and role(message) == "user"
+        )
+        history = [*messages[:result], *messages[result + 1 :], messages[result]]
+        if error_codes(history, format) != {"misplaced-result"}:
+            continue  # A later call has the same id, so the pair is lost and not merely late.
+        late += 1
+        trimmed = fit(history, needed(history, format=format), format=format)
+        assert len(trimmed.kept) < len(history) / 2
+        assert error_codes(trimmed.history, format) <= {"misplaced-result"}
+    assert late > 10

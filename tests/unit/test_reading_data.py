@@ -8,8 +8,8 @@ import pytest
 
 from wholeturn import UnreadableHistory, load
 from wholeturn._history import view
+from wholeturn._limits import MAX_BRACKETS, MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
 from wholeturn._reading import locate, read
-from wholeturn._reading.limits import MAX_BRACKETS, MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
 
 TASK = {"role": "user", "content": 'It\'s "late": ```\n# [سلام] 😀 \\d \x1b ' + "word " * 30}
 CALL = {"type": "tool_use", "id": "t1", "name": "f", "input": {"a": None, "b": [True, -1.5e-7]}}

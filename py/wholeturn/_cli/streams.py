@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TextIO
 
 from .._errors import UnreadableHistory
+from .._limits import MAX_BYTES, MAX_MEGABYTES
 from .._reading.faults import say
-from .._reading.limits import MAX_BYTES, MAX_MEGABYTES
 
 _JOINERS = "\u200c\u200d"  # Unseen, but part of Persian spelling.
 

@@ -9,7 +9,7 @@ from typing import Any
 from .._data import Json, as_dict, as_dicts, as_text
 from .._errors import UnreadableHistory
 from .._history import History
-from .._reading.limits import MAX_MESSAGES
+from .._limits import MAX_MESSAGES
 from . import sizes
 from .anthropic import Anthropic
 from .base import SHAPES, Format

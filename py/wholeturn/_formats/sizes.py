@@ -60,6 +60,9 @@ class Sizes(Format):
     def turn_starts(self, history: History) -> list[int]:
         return [index for index, message in enumerate(history.messages) if message.get("turn")]
 
+    def ties(self, history: History) -> list[tuple[int, int]]:
+        return []  # They are already worked into `turn` and `stays`.
+
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
         return {
             i: message["stays"] for i, message in enumerate(history.messages) if message.get("stays") in HOLDS

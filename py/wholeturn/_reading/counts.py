@@ -2,8 +2,8 @@
 
 import re
 
+from .._limits import MAX_COUNT
 from .faults import Fault, excerpt, say
-from .limits import MAX_COUNT
 
 # A byte-order mark, zero-width characters and direction marks: they travel with copied text, unseen.
 INVISIBLE = (

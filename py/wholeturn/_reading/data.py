@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from .._limits import MAX_BRACKETS, MAX_MESSAGES
 from .budget import Budget
 from .counts import parse_count
 from .faults import Fault, Path, ShapeFault, say
 from .json_text import Parsed, parse_json
-from .limits import MAX_BRACKETS, MAX_MESSAGES
 from .shapes import find_history, require_finite
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .._errors import Sentence, UnreadableHistory
+from .._history import view
+from .._limits import MAX_BYTES, MAX_MEGABYTES
 from .budget import budgets_in_prose
 from .counts import parse_count
 from .faults import Fault, say
 from .layout import data_start, holds_messages, split
 from .lesson import read_lesson
-from .limits import MAX_BYTES, MAX_MEGABYTES
 from .refusal import is_refusal
 
 
@@ -33,8 +34,6 @@ def load(text: str) -> Any:
 
     Nothing in the text is evaluated. Raises UnreadableHistory, with a line and a column.
     """
-    from .._history import view  # Imported here because the formats import our limits.
-
     history = read(text).history
     try:
         view(history)

@@ -6,8 +6,8 @@ from itertools import accumulate
 from math import isfinite
 from typing import Any, NamedTuple
 
+from .._limits import MAX_DEPTH
 from .faults import Fault, say
-from .limits import MAX_DEPTH
 from .sdk_objects import as_sent
 
 # The first key of an object that was respelled from a call.

@@ -3,11 +3,11 @@
 import re
 from typing import Any, NamedTuple
 
+from .._limits import MAX_MESSAGES
 from .budget import Budget, budget_on
 from .counts import TOKENS, UNIT, parse_count
 from .faults import Fault, Path, ShapeFault, excerpt, say
 from .headings import Header, header_on, is_title, refuse_budget_in_title
-from .limits import MAX_MESSAGES
 from .lines import BULLET, GAP, KINDS, MARKS, ROLES, Line, lines
 
 _WORD = f"[^{MARKS}]"

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from math import isfinite
 from typing import Any
 
+from .._limits import MAX_DEPTH, MAX_MESSAGES
 from . import strings
 from .counts import INVISIBLE
 from .faults import Fault, Path, excerpt, say
 from .json_text import Parsed
-from .limits import MAX_DEPTH, MAX_MESSAGES
 from .sdk_objects import CALL, as_sent, unsupported_product
 
 _SPACE = rf"\s*+(?:(?:[{INVISIBLE}]|\#[^\r\n]*+|//[^\r\n]*+|/\*(?s:.*?)\*/)\s*+)*+"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import Any, NamedTuple
 
+from .._limits import MAX_COUNT, MAX_MESSAGES
 from .faults import Path, ShapeFault, say
 from .lesson import is_lesson_item, lesson_item
-from .limits import MAX_COUNT, MAX_MESSAGES
 
 _BODY_KEYS = ("messages", "input", "contents")
 _LOG_KEYS = ("history", "traj", "data")

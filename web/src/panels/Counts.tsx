@@ -26,7 +26,9 @@ export function Counts(answer: Answer) {
       <dd>
         <b>{number(sheet.total)}</b>
         <p class="hint">
-          {sheet.calibrated ? t("counts.calibrated") : counts?.error && t("counts.error", { median, most })}
+          {sheet.calibrated
+            ? t("counts.calibrated")
+            : counts && t(counts.error ? "counts.error" : "counts.unknown-error", { median, most })}
         </p>
       </dd>
       <dt>{t("counts.measured")}</dt>

@@ -67,6 +67,7 @@ export function Findings({ sheet }: Answer) {
           </button>
         )}
       </div>
+      {sheet.hasText && !sheet.model && <p class="hint">{t("findings.no-model")}</p>}
       {listed.map((finding, position) => (
         <FindingText key={position} {...finding} />
       ))}
