@@ -1,6 +1,5 @@
 """The page's one door to the package: JSON in, JSON out. web/src/playground/protocol.ts has the shapes."""
 
-import gc
 import json
 from collections.abc import Callable
 from typing import Any
@@ -27,8 +26,6 @@ _OPERATIONS: dict[str, Callable[[Session, Json], Any]] = {
     "number": lambda session, request: {"value": read_number(request["text"])},
 }
 _session = Session()
-# Reading a long history makes many objects and next to no cycles, so frequent collections only cost time.
-gc.set_threshold(500_000)
 
 
 def handle(request: str) -> str:

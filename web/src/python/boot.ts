@@ -40,7 +40,10 @@ async function load(files: Files): Promise<PyodideAPI> {
       // Pyodide takes addresses, not bytes, and would wait for ever if its WebAssembly failed to compile.
       globalThis.fetch = async (url) => new Response(`${url}`.endsWith(".zip") ? core : null);
       WebAssembly.instantiateStreaming = (_, imports) => {
-        const instantiated = WebAssembly.instantiate(wasm, imports);
+        const instantiated =
+          wasm instanceof WebAssembly.Module
+            ? WebAssembly.instantiate(wasm, imports).then((instance) => ({ instance, module: wasm }))
+            : WebAssembly.instantiate(wasm, imports);
         instantiated.catch(reject);
         return instantiated;
       };

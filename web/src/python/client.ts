@@ -1,6 +1,6 @@
 /** The page's one way to Python: requests go to a worker, and their answers come back in order. */
 import { effect, signal } from "@preact/signals";
-import { discardDownloads, fetchWorker, requestRuntime } from "./runtime";
+import { discardDownloads, fetchWorker, precompiled, requestRuntime } from "./runtime";
 import type { Reply } from "./worker";
 
 export type Failure = "download" | "start" | "hung";
@@ -50,6 +50,7 @@ export function start(): void {
 /** The worker starts on each file as it arrives, so that the processor and the network are busy together. */
 async function launch(stopped: AbortSignal): Promise<void> {
   const files = requestRuntime(showProgress);
+  files.wasm = precompiled(files.wasm);
   const spawned = fetchWorker().then((script) => {
     stopped.throwIfAborted();
     worker = spawn(script);

@@ -1,8 +1,12 @@
 """Run once in each new interpreter, by boot.ts."""
 
+import gc
 import site
 import sys
 import zipimport
+
+# Importing, and reading a long history, make many objects and next to no cycles. Collecting often only costs.
+gc.set_threshold(500_000)
 
 
 async def install(wheel, bytecode=None):

@@ -3,7 +3,7 @@ import { downloads, wheelName } from "virtual:runtime";
 
 /** Post these to a worker as they are. Transferring them would empty them for the next interpreter. */
 export interface RuntimeFiles {
-  wasm: ArrayBuffer;
+  wasm: ArrayBuffer | WebAssembly.Module;
   /** The modules that Python needs in order to start. */
   core: ArrayBuffer;
   /** The further modules that micropip and wholeturn import. */
@@ -24,6 +24,7 @@ const started = new Map<Name, Promise<ArrayBuffer>>();
 const failed = new Set<Name>();
 const received = new Map<Name, number>();
 const watchers = new Set<() => void>();
+let compiled: Promise<WebAssembly.Module | null> | undefined;
 
 /** Each file as it arrives. `onProgress` is told the share that is here, from 0 to 1. */
 export function requestRuntime(onProgress?: (share: number) => void): ArrivingFiles {
@@ -45,6 +46,12 @@ export function requestRuntime(onProgress?: (share: number) => void): ArrivingFi
   watcher();
   Promise.allSettled(Object.values(files)).then(() => watchers.delete(watcher));
   return files;
+}
+
+/** The compiled form of `wasm`, or its bytes where a host gave it the wrong type. Only for this page's workers. */
+export async function precompiled(wasm: ArrivingFiles["wasm"]): ArrivingFiles["wasm"] {
+  const bytes = await wasm;
+  return (await compiled) ?? bytes;
 }
 
 /** All the files at once. */
@@ -95,6 +102,8 @@ async function download(name: Name): Promise<ArrayBuffer> {
       cache: failed.has(name) ? "reload" : "default",
     });
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
+    // Compiled from the response, the browser can work while it downloads and keep the code for the next visit.
+    if (name === "python.wasm") compiled = WebAssembly.compileStreaming(response.clone()).catch(() => null);
     const reader = response.body.getReader();
     const bytes = new Uint8Array(size);
     let count = 0;
