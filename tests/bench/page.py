@@ -15,13 +15,13 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from tests import histories
+from tests.bench.tables import table
 from tests.e2e.browsers import find_chromium
 from tests.e2e.servers import Server, files_in
 from tests.e2e.support import build_site, wait_for_live_answer
 
 SIZES = (101, 10_000, 100_000)
 FORMATS = ("lesson", "openai-chat", "anthropic")
-PASTES = 3
 
 HELPERS = """
 window.painted = (done) => new Promise((resolve) => {
@@ -56,8 +56,10 @@ PASTE = """async (text) => {
     area.dispatchEvent(new Event("input"));
   }
   const time = (await end) - start;
+  const checked = () => !said().includes("Checking");
+  const withFindings = checked() ? time : (await painted(checked)) - start;
   clearInterval(pulse);
-  return [time, longest];
+  return [time, withFindings, longest];
 }"""
 SLIDE = """async (moves) => {
   const slider = document.querySelector("[type=range]");
@@ -118,20 +120,27 @@ class PeakMemory(threading.Thread):
         self.join()
 
 
-def measure(browser, url, text, moves):
+def measure(browser, url, text, attempts, moves):
     pastes = []
-    for attempt in range(PASTES):
+    for attempt in range(attempts):
         with browser.new_context(service_workers="block") as context:
             context.add_init_script(HELPERS)
             page = context.new_page()
             page.goto(url)
             wait_for_live_answer(page)
-            page.wait_for_timeout(1000)
+            page.wait_for_timeout(2500)  # As long as it takes to fetch something to paste.
             with PeakMemory() as memory:
                 pastes.append(page.evaluate(PASTE, text))
-                slides = page.evaluate(SLIDE, moves) if attempt == PASTES - 1 else []
-    paste, pause = map(statistics.median, zip(*pastes, strict=True))
-    return paste, pause, statistics.median(slides), statistics.quantiles(slides, n=20)[-1], memory.peak
+                slides = page.evaluate(SLIDE, moves) if attempt == attempts - 1 else []
+    medians = map(statistics.median, zip(*pastes, strict=True))
+    return *medians, statistics.median(slides), statistics.quantiles(slides, n=20)[-1], memory.peak
+
+
+def row(browser, url, format, size):
+    text = history_text(format, size)
+    *times, memory = measure(browser, url, text, *((1, 20) if size > 10_000 else (3, 200)))
+    sizes = f"{size:,}", f"{len(text) / 1e6:.2f} MB"
+    return format, *sizes, *(f"{time:,.0f} ms" for time in times), f"{memory / 1e6:,.0f} MB"
 
 
 def main():
@@ -139,19 +148,9 @@ def main():
         files = files_in(build_site(Path(folder)))
     with Server(files) as site, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
-        print("| Format | Messages | Text | Paste | Longest pause | Slider, median | Slider, 95th | Memory |")
-        print("|---|--:|--:|--:|--:|--:|--:|--:|")
-        for size in SIZES:
-            for format in FORMATS:
-                text = history_text(format, size)
-                *times, memory = measure(browser, site.url, text, 20 if size > 10_000 else 100)
-                cells = [
-                    format,
-                    f"{size:,}",
-                    f"{len(text) / 1e6:.1f} MB",
-                    *(f"{time:,.0f} ms" for time in times),
-                ]
-                print("|", " | ".join(cells), f"| {memory / 1e6:,.0f} MB |", flush=True)
+        times = ("Paste to result", "With findings", "Longest pause", "Slider, median", "Slider, 95th")
+        rows = (row(browser, site.url, format, size) for size in SIZES for format in FORMATS)
+        table(f"Chromium {browser.version}", ("Format", "Messages", "Text", *times, "Memory"), rows)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,18 @@ from .._reading import read_number
 from . import compare, counts, exports, inspecting, picture, shortcut
 from .session import Session
 
+
+def _rehearse(session: Session, request: Json) -> Json:
+    """Answer for a made-up history, so that the first paste does not wait for imports and compilers."""
+    call = {"type": "tool_use", "id": "a", "name": "read", "input": {"path": "a.txt"}}
+    result = {"type": "tool_result", "tool_use_id": "a", "content": "A line of text.\n" * 20}
+    turn = [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
+    scratch = Session()
+    scratch.read({"text": json.dumps([{"role": "user", "content": "Read."}, *turn * 400])})
+    picture.view(scratch, {"budget": 1000, "settings": {}})
+    return {}
+
+
 _OPERATIONS: dict[str, Callable[[Session, Json], Any]] = {
     "read": Session.read,
     "view": picture.view,
@@ -23,6 +35,7 @@ _OPERATIONS: dict[str, Callable[[Session, Json], Any]] = {
     "result": exports.result,
     "call": exports.python_call,
     "sizes": exports.sizes_only,
+    "rehearse": _rehearse,
     "number": lambda session, request: {"value": read_number(request["text"])},
 }
 _session = Session()

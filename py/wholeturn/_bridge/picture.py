@@ -26,7 +26,7 @@ def view(session: Session, request: Json) -> Json:
     if len(history) > ALL_ROWS:
         window = window[slice(*request.get("window", (0, 40)))]
     return {
-        "sheet": session.stage("sheet", rungs, lambda: _sheet(session, request)),
+        "sheet": session.stage("sheet", (rungs, request.get("unchecked")), lambda: _sheet(session, request)),
         "verdict": _verdict(session, outcome, fits),
         "bar": outcome.bar(),
         "report": _report(session, outcome, request["budget"]) if fits else CANNOT_FIT,
@@ -39,7 +39,7 @@ def _report(session: Session, outcome: Outcome, budget: int) -> str:
     history, stays = outcome.ladder.history, outcome.stays
     if history.format.name == "lesson" and outcome.ladder.options == Options() and len(history) <= ALL_ROWS:
         # Learners are shown this very function as the code that is running.
-        kept = lesson.trim(triples(history), budget) or ()
+        kept = set(lesson.trim(triples(history), budget) or ())
         stays = bytearray(index in kept for index in range(len(history)))
     labels = session.stage("labels", history, lambda: list(map(str, range(len(history)))))
     return two_lines(compress(labels, stays.translate(_INVERT)), compress(labels, stays), outcome.plan.tokens)
@@ -64,6 +64,7 @@ def _sheet(session: Session, request: Json) -> Json:
         "messages": len(history),
         "total": meter.total,
         "fixed": meter.fixed,
+        "checked": not request.get("unchecked"),
         "errors": len(errors),
         "warnings": len(faults) - len(errors),
         "repairable": any(fault.fix for fault in errors),

@@ -1,5 +1,7 @@
 """One row for each message: what it is, what becomes of it, and why."""
 
+from functools import cache, partial
+
 from .._data import Json
 from .._findings import FAULTS, Fault
 from .._history import History, Part
@@ -15,14 +17,17 @@ def rows(session: Session, request: Json, outcome: Outcome, window: range) -> li
     plan = outcome.plan
     rungs, history = plan.ladder, plan.ladder.history
     links = session.stage("links", history, lambda: _links(history))
-    faults = session.stage("faults by row", history, lambda: _by_row(session.faults(request)))
+    faults = session.stage(
+        "faults by row", (history, request.get("unchecked")), lambda: _by_row(session.faults(request))
+    )
     ignored = session.stage("ignored", history, lambda: history.format.ignored(history))
+    described = session.stage("described", history, lambda: cache(partial(describe, history)))
     noted = plan.note_position() if plan.note else None
     made = []
     for index in window:
         turn = rungs.turns.of(index)
         row = {
-            **describe(history, index),
+            **described(index),
             "tokens": rungs.meter.costs[index],
             "turn": turn + 1,
             "opens": turn >= 0 and index == rungs.turns.bounds[turn],

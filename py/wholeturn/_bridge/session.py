@@ -57,6 +57,9 @@ class Session:
         return self.stage("history", choice, lambda: view(self.document.history, *choice))
 
     def faults(self, request: Json) -> list[Fault]:
+        """None yet where the page asks for a long history's picture ahead of its findings."""
+        if request.get("unchecked"):
+            return []
         history = self.history(request)
         return self.stage("faults", history, lambda: faults(history))
 

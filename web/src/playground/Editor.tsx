@@ -1,35 +1,39 @@
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { lazy } from "../controls/lazy";
 import { say, t } from "../i18n";
 import { Prose } from "../i18n/Prose";
 import { takeAsRefusal } from "../tools/state";
 import { answer, problem, stale } from "./answer";
-import { editText, forgetHistory, replaceText, shownText } from "./inputs";
+import { rehearseWhenQuiet } from "./bridge";
+import { editText, forgetHistory, replaceText, shownText, text } from "./inputs";
 
-const CodeEditor = lazy(async () => (await import("../editor/CodeEditor")).CodeEditor);
+const LargeEditor = lazy(async () => (await import("./LargeEditor")).LargeEditor);
 
 /** Python's limit. It is checked here too, so that a huge file is refused before it is read. */
 const MAX_MEGABYTES = 64;
 
 /** A text area lays out all its text on every change, so past this the editor that does not takes over. */
-function isLarge(text: string): boolean {
-  return text.length > 400_000 || text.split("\n", 4001).length > 4000;
+function isLarge(content: string): boolean {
+  return content.length > 400_000 || content.split("\n", 4001).length > 4000;
 }
+
+const large = computed(() => isLarge(text.value));
+const format = computed(() => (stale.value ? undefined : answer.value?.sheet.format));
 
 export function Editor() {
   const area = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const refusedFile = useSignal<string | null>(null);
   const jump = useSignal<{ line: number; column: number } | undefined>(undefined);
-  const text = shownText.value;
-  const large = isLarge(text);
-  const format = stale.value ? undefined : answer.value?.sheet.format;
 
+  useEffect(rehearseWhenQuiet, []);
   useEffect(() => {
     if (!jump.value || !area.current) return;
     const { line, column } = jump.value;
-    const offset = text.split("\n", line - 1).reduce((sum, before) => sum + before.length + 1, column - 1);
+    const offset = area.current.value
+      .split("\n", line - 1)
+      .reduce((sum, before) => sum + before.length + 1, column - 1);
     area.current.setSelectionRange(offset, offset);
     area.current.focus();
     jump.value = undefined;
@@ -65,7 +69,7 @@ export function Editor() {
     <div class="editor" onDragOverCapture={drop} onDropCapture={drop}>
       <div class="line">
         <h2>{t("editor.name")}</h2>
-        <span class="hint format">{format && t(`format.${format}`)}</span>
+        <span class="hint format">{format.value && t(`format.${format.value}`)}</span>
         <button type="button" onClick={() => picker.current?.click()}>
           {t("editor.open")}
         </button>
@@ -79,14 +83,10 @@ export function Editor() {
           }}
         />
       </div>
-      {large ? (
-        <CodeEditor
-          value={text}
-          onChange={editText}
-          label={t("editor.name")}
-          testId="history"
-          jumpTo={jump.value}
-        />
+      {large.value ? (
+        <div class="large">
+          <LargeEditor jumpTo={jump.value} />
+        </div>
       ) : (
         <textarea
           ref={area}
@@ -99,7 +99,7 @@ export function Editor() {
           aria-invalid={problem.value !== null}
           aria-describedby="editor-problem"
           data-testid="history"
-          value={text}
+          value={shownText.value}
           onInput={(event) => editText(event.currentTarget.value)}
           onPaste={paste}
         />

@@ -11,7 +11,7 @@ import { type Answer, answer, inView, problem, stale } from "./answer";
 import { Bar } from "./Bar";
 import { Budget } from "./Budget";
 import { Editor } from "./Editor";
-import { changePanel, example, panel, settings, text } from "./inputs";
+import { changePanel, example, panel, settings } from "./inputs";
 import { TABS } from "./protocol";
 import { Report } from "./Report";
 import { Rows } from "./Rows";
@@ -40,7 +40,7 @@ export function Playground({ compact, editable }: { compact: boolean; editable: 
       <div class="top">
         <Notice />
         <Budget />
-        <Verdict length={text.value.length} />
+        <Verdict />
         <PythonStatus />
       </div>
       <Picture compact={compact} editable={editable} />

@@ -2,7 +2,7 @@ import { CopyButton } from "../controls/CopyButton";
 import { t } from "../i18n";
 
 /** A longer report is set in pieces, of which the browser lays out only those in view. */
-const PIECE = /[^\n]{1,1500}(?: |\n|$)|[\s\S]/g;
+const PIECE = /[^\n]{1,500}(?: |\n|$)|[\s\S]/g;
 const LONG = 3000;
 
 export function Report({ report, estimated }: { report: string; estimated: boolean }) {

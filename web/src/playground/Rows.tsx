@@ -1,10 +1,16 @@
+import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { lazy } from "../controls/lazy";
 import { number, t } from "../i18n";
-import type { Answer } from "./answer";
+import { type Answer, isLong } from "./answer";
 import { Row, spotlight } from "./Row";
 
-const LongList = lazy(async () => (await import("./LongList")).LongList);
+const loadLongList = async () => (await import("./LongList")).LongList;
+const LongList = lazy(loadLongList);
+// Fetched while Python reads. If that fails, drawing the list tries again and says so.
+effect(() => {
+  if (isLong.value) loadLongList().catch(() => null);
+});
 
 export function Rows({ rows, sheet }: Answer) {
   const real = sheet.format !== "lesson";

@@ -1,28 +1,28 @@
 import { t } from "../i18n";
-import { type Answer, answer, failure, problem, refresh, stage, stale } from "./answer";
+import { status } from "../python/client";
+import { type Answer, answer, failure, isLong, problem, refresh, STAGES, stage, stale } from "./answer";
 import { change, setBudget } from "./inputs";
 
-/** Longer than this, a text takes Python long enough to be worth a word. */
-const SLOW_CHARACTERS = 200_000;
-
-export function Verdict({ length }: { length: number }) {
+export function Verdict() {
   const now = answer.value;
-  const busy =
-    stage.value && (length > SLOW_CHARACTERS || document.documentElement.dataset.python !== "ready");
-  const settled = now && !problem.value && !failure.value && !(busy && stale.value) ? now : null;
+  // An answer that is about to be replaced stays, unless the wait is long enough to notice.
+  const waiting = stale.value && stage.value && (isLong.value || status.value.phase !== "ready");
+  const settled = now && !waiting && !problem.value && !failure.value ? now : null;
   let sentence = t("verdict.waiting");
   if (failure.value) sentence = t("verdict.failed", { reason: failure.value });
   else if (settled) sentence = describe(settled);
-  else if (stage.value && busy) sentence = t(`verdict.stage.${stage.value}`);
+  else if (waiting && isLong.value) sentence = t(`verdict.stage.${stage.value}`);
   else if (problem.value) sentence = t("verdict.unreadable");
-  const bad = failure.value || problem.value || settled?.verdict.fits === false;
+  const bad = failure.value || (problem.value && !waiting) || settled?.verdict.fits === false;
 
   return (
     <div class="verdict line">
       <p role="status" class={bad ? "bad" : ""}>
         {sentence}
       </p>
-      {busy && stale.value && length > SLOW_CHARACTERS && <progress aria-label={sentence} />}
+      {stage.value && isLong.value && (
+        <progress aria-label={sentence} max={STAGES.length + 1} value={STAGES.indexOf(stage.value) + 1} />
+      )}
       {failure.value && (
         <button type="button" onClick={refresh}>
           {t("verdict.again")}
@@ -64,8 +64,10 @@ function describe({ sheet, verdict, budget }: Answer): string {
     t(`verdict.fits.${counted}`, { tokens: verdict.tokens, budget }),
     verdict.reserve ? t("verdict.reserve", { reserve: verdict.reserve }) : "",
     ...(counts.length ? counts : [t("verdict.untouched")]),
-    sheet.errors ? t("verdict.errors", { count: sheet.errors }) : t("verdict.pairs"),
+    sheet.checked ? soundness(sheet.errors) : t("verdict.stage.checking"),
   ]
     .filter(Boolean)
     .join(" ");
 }
+
+const soundness = (count: number) => (count ? t("verdict.errors", { count }) : t("verdict.pairs"));

@@ -3,7 +3,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { Crashed, status } from "../python/client";
 import { ask, coalesced, read } from "./bridge";
 import { budget, example, noteBudgetLine, settings, text } from "./inputs";
-import type { Problem, View } from "./protocol";
+import type { Problem, Row, View } from "./protocol";
 
 export interface Answer extends View {
   text: string;
@@ -15,8 +15,12 @@ export const answer = signal<Answer | null>(null);
 export const problem = signal<Problem | null>(null);
 /** Why Python could give no answer at all. */
 export const failure = signal<string | null>(null);
-export const stage = signal<"reading" | "counting" | null>(null);
+export const STAGES = ["reading", "counting", "checking"] as const;
+export const stage = signal<(typeof STAGES)[number] | null>(null);
 export const stale = computed(() => problem.value !== null || answer.value?.text !== text.value);
+
+/** Python takes long enough over such a text for its progress to be shown, and its findings to come last. */
+export const isLong = computed(() => text.value.length > 200_000);
 
 /** Whether the playground is on screen. Nothing starts Python before that. */
 export const inView = signal(false);
@@ -30,11 +34,19 @@ let version = 0;
 let drawnVersion = 0;
 let crashedOn: string | null = null;
 
+/** A row that is the same as before stays the same object, so it is not drawn again. */
+function unchanged(before: Row[]): (row: Row) => Row {
+  return (row) => {
+    const old = before[row.index - (before[0]?.index ?? 0)];
+    return old && JSON.stringify(old) === JSON.stringify(row) ? old : row;
+  };
+}
+
 function draw(next: Answer, asOf: number, source: "stored" | "live"): void {
   if (asOf < drawnVersion) return;
   drawnVersion = asOf;
   batch(() => {
-    answer.value = next;
+    answer.value = { ...next, rows: next.rows.map(unchanged(answer.peek()?.rows ?? [])) };
     problem.value = failure.value = null;
   });
   document.documentElement.dataset.answer = source;
@@ -52,11 +64,14 @@ async function compute(): Promise<void> {
   }
   noteBudgetLine(reading.budgetLine);
   if (isNew) stage.value = "counting";
-  const [asOf, budgeted] = [version, budget.peek()];
-  const view = await ask<View>("view", { window: rowWindow.peek() });
-  if (text.peek() !== asked) return;
-  if (view.problem) problem.value = view.problem;
-  else draw({ ...view, text: asked, budget: budgeted }, asOf, "live");
+  for (const unchecked of isNew && isLong.peek() ? [true, false] : [false]) {
+    const [asOf, budgeted] = [version, budget.peek()];
+    const view = await ask<View>("view", { window: rowWindow.peek(), unchecked });
+    if (text.peek() !== asked) return;
+    if (view.problem) problem.value = view.problem;
+    else draw({ ...view, text: asked, budget: budgeted }, asOf, "live");
+    if (unchecked) stage.value = "checking";
+  }
 }
 
 export const refresh = coalesced(async () => {

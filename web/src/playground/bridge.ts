@@ -6,6 +6,8 @@ import type { BudgetLine, Reply } from "./protocol";
 
 type Reading = Reply<{ budgetLine: BudgetLine | null }>;
 
+const QUIET_MS = 400;
+
 let held: { text: string; reading: Promise<Reading> } | null = null;
 effect(() => {
   if (status.value.phase === "idle") held = null;
@@ -44,4 +46,18 @@ export function coalesced(task: () => Promise<void>): () => void {
       running = false;
     }
   };
+}
+
+/** Has Python warm up for a paste, once it is there and the inputs have rested. Gives the way to call that off. */
+export function rehearseWhenQuiet(): () => void {
+  const stop = effect(() => {
+    void [text.value, budget.value];
+    if (status.value.phase !== "ready") return;
+    const timer = setTimeout(() => {
+      stop();
+      call({ op: "rehearse" }).catch(() => null); // Only speed depends on it.
+    }, QUIET_MS);
+    return () => clearTimeout(timer);
+  });
+  return stop;
 }

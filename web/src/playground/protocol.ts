@@ -60,6 +60,8 @@ export interface Sheet {
   messages: number;
   total: number;
   fixed: number;
+  /** False while the findings of a long history are still to come. */
+  checked: boolean;
   errors: number;
   warnings: number;
   repairable: boolean;

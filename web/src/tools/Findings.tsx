@@ -35,7 +35,7 @@ export function Findings({ sheet }: Answer) {
         <span>
           {sheet.errors > 0 && `${t("findings.errors", { count: sheet.errors })} `}
           {sheet.warnings > 0 && t("findings.warnings", { count: sheet.warnings })}
-          {problems === 0 && t("findings.none")}
+          {problems === 0 && t(sheet.checked ? "findings.none" : "verdict.stage.checking")}
         </span>
         {places.slice(0, 6).map((index) => (
           <button

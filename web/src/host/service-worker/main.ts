@@ -62,6 +62,11 @@ async function page(request: Request): Promise<Response> {
 }
 
 async function asset(request: Request): Promise<Response> {
+  // The browser keeps the compiled code with its own copy, which makes a later start much quicker.
+  if (request.url.endsWith(".wasm") && request.cache === "default") {
+    const own = await fetch(request, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
+    if (own?.ok) return own;
+  }
   const stored = await caches.match(request, { ignoreVary: true });
   if (stored) return stored;
   const response = await fetch(request);

@@ -1,0 +1,28 @@
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { CodeEditor } from "../editor/CodeEditor";
+import { t } from "../i18n";
+import { editText, shownText, text } from "./inputs";
+
+const SETTLE_MS = 150;
+
+/** The editor for a long text. Its budget line waits for the slider to rest, since a change to it is not cheap. */
+export function LargeEditor({ jumpTo }: { jumpTo: { line: number; column: number } | undefined }) {
+  const settled = useSignal({ of: text.peek(), shown: shownText.peek() });
+  useSignalEffect(() => {
+    const next = { of: text.value, shown: shownText.value };
+    const timer = setTimeout(() => {
+      settled.value = next;
+    }, SETTLE_MS);
+    return () => clearTimeout(timer);
+  });
+  const value = useComputed(() => (settled.value.of === text.value ? settled.value.shown : text.value));
+  return (
+    <CodeEditor
+      value={value.value}
+      onChange={editText}
+      label={t("editor.name")}
+      testId="history"
+      jumpTo={jumpTo}
+    />
+  );
+}
