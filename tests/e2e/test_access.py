@@ -88,9 +88,7 @@ def test_persian_runs_right_to_left_around_an_ascii_report(page, serve):
     expect(page.locator("#editor-problem")).to_contain_text(re.compile("خط ۱:.*منفی"))
 
 
-def test_the_browser_s_language_is_used_unless_the_link_names_one(new_context, site):
-    page = new_context(locale="fa-IR").new_page()
-    page.goto(f"{site.url}#embed=1")
-    expect(page.locator("html")).to_have_attribute("lang", "fa")
-    page.goto(f"{site.url}#embed=1&lang=en")
-    expect(page.locator("html")).to_have_attribute("lang", "en")
+@pytest.mark.browser_context_args(locale="fa-IR")
+def test_the_browser_s_language_is_used_unless_the_link_names_one(visit):
+    expect(visit("embed=1").locator("html")).to_have_attribute("lang", "fa")
+    expect(visit("embed=1&lang=en").locator("html")).to_have_attribute("lang", "en")

@@ -10,7 +10,7 @@ from .._strategies.options import Options
 from .._turns import latest_typed
 from .outcome import Outcome
 from .rows import finding, rows
-from .session import Session
+from .session import Session, asked_options
 
 ALL_ROWS = 150  # Up to here every row is sent. Beyond it, only those that the page asks for.
 _MAX_TICKS = 60
@@ -31,7 +31,7 @@ def view(session: Session, request: Json) -> Json:
         "bar": outcome.bar(),
         "report": _report(session, outcome, request["budget"]) if fits else CANNOT_FIT,
         "rows": rows(session, request, outcome, window),
-        "needsText": not history.format.has_text and bool(_asked(request).needing_text()),
+        "needsText": not history.format.has_text and bool(Options(**asked_options(request)).needing_text()),
     }
 
 
@@ -43,10 +43,6 @@ def _report(session: Session, outcome: Outcome, budget: int) -> str:
         stays = bytearray(index in kept for index in range(len(history)))
     labels = session.stage("labels", history, lambda: list(map(str, range(len(history)))))
     return two_lines(compress(labels, stays.translate(_INVERT)), compress(labels, stays), outcome.plan.tokens)
-
-
-def _asked(request: Json) -> Options:
-    return Options(**{name: value for name, value in request["settings"].items() if name in Options._fields})
 
 
 def _sheet(session: Session, request: Json) -> Json:

@@ -13,11 +13,10 @@ from .._history import History, view
 from .._reading import Document, locate, read
 from .._steps import Steps, run
 from .._strategies import ladder
-from .._strategies.options import Options
+from .._strategies.options import MINIMUMS, Options
 from .._strategies.plan import Plan
 
 _T = TypeVar("_T")
-_LEAST = {"keep_turns": 1, "clip_results": 50, "summary_tokens": 1}
 
 
 class Session:
@@ -73,9 +72,8 @@ class Session:
 
     def options(self, request: Json) -> Options:
         """The page's settings as options. A half-typed or outdated one is brought into range, not refused."""
-        history = self.history(request)
-        given = {name: value for name, value in request["settings"].items() if name in Options._fields}
-        given |= {name: max(given[name], least) for name, least in _LEAST.items() if name in given}
+        history, given = self.history(request), asked_options(request)
+        given |= {name: max(given[name], least) for name, least in MINIMUMS.items() if name in given}
         given["pin"] = tuple(index for index in given.get("pin", ()) if index < len(history))
         given["clear_exempt"] = tuple(given.get("clear_exempt", ()))
         options = Options(**given)
@@ -91,6 +89,10 @@ class Session:
         if self.measured and self.measured[0] == budget and self.measured[1].ladder is rungs:
             return self.measured[1], True
         return nearest_plan(rungs, budget)
+
+
+def asked_options(request: Json) -> Json:
+    return {name: value for name, value in request["settings"].items() if name in Options._fields}
 
 
 def nearest_plan(rungs: ladder.Ladder, budget: int) -> tuple[Plan, bool]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .._history import History
 
 _TEXT_OPTIONS = ("clear_results", "clip_results", "note", "summary_tokens", "retrieve")
-_MINIMUMS = {
+MINIMUMS = {
     "reserve": 0,
     "keep_turns": 1,
     "clear_results": 0,
@@ -37,7 +37,7 @@ class Options(NamedTuple):
         return self._replace(**{name: self._field_defaults[name] for name in _TEXT_OPTIONS})
 
     def validate(self, history: History) -> None:
-        for name, least in _MINIMUMS.items():
+        for name, least in MINIMUMS.items():
             if (value := getattr(self, name)) is not None or name == "reserve":
                 require_count(name, value, least)
         if self.thinking not in (None, "keep", "strip"):

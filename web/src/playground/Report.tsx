@@ -9,7 +9,8 @@ export function Report({ report, estimated }: { report: string; estimated: boole
   const long = report.length > LONG;
   return (
     <div class="report">
-      <section aria-label={t("report.name")} tabIndex={report.length > 200 ? 0 : undefined}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard. */}
+      <section aria-label={t("report.name")} tabIndex={0}>
         <pre class="wrap" data-testid="output">
           {long ? report.match(PIECE)?.map((piece, position) => <span key={position}>{piece}</span>) : report}
         </pre>

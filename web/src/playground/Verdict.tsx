@@ -16,7 +16,7 @@ export function Verdict() {
   const bad = failure.value || (problem.value && !waiting) || settled?.verdict.fits === false;
 
   return (
-    <div class="verdict line">
+    <div class={`verdict line ${now?.sheet.estimated ? "tall" : ""}`}>
       <p role="status" class={bad ? "bad" : ""}>
         {sentence}
       </p>

@@ -16,8 +16,9 @@ async function repair(): Promise<void> {
   const reply = await ask<Repair>("repair");
   if (reply.problem || text.peek() !== asked) return;
   repaired.value = { ...reply, before, settings: settings.peek() };
+  const { known_tokens } = settings.peek();
   editText(reply.text);
-  change({ pin: undefined }); // The indices have moved.
+  change({ pin: undefined, known_tokens }); // The indices have moved, but the size has hardly changed.
 }
 
 export function Findings({ sheet }: Answer) {

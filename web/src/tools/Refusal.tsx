@@ -4,16 +4,13 @@ import { t } from "../i18n";
 import { ask } from "../playground/bridge";
 import { change, changePanel, setBudget } from "../playground/inputs";
 import { showRow } from "../playground/Row";
-import { refusalText } from "./state";
+import { refusalIsNew, refusalText, setRefusal } from "./state";
 
 interface Named {
   index: number | null;
   tokens: number | null;
   maximum: number | null;
 }
-
-/** The error that was last acted on. Opening the fold again must not set the budget again. */
-let applied = "";
 
 export function Refusal() {
   const named = useSignal<Named | null>(null);
@@ -23,8 +20,8 @@ export function Refusal() {
     const reply = text.trim() ? await ask<Named>("refusal", { text }) : null;
     if (text !== refusalText.peek()) return;
     named.value = reply?.problem ? null : reply;
-    if (!named.value || text === applied) return;
-    applied = text;
+    if (!named.value || !refusalIsNew.peek()) return;
+    refusalIsNew.value = false;
     const { index, tokens, maximum } = named.value;
     batch(() => {
       if (maximum) setBudget(maximum);
@@ -34,7 +31,7 @@ export function Refusal() {
       showRow(index);
     });
   }
-  useEffect(() => void look(), [text]);
+  useEffect(() => void look(), [text, refusalIsNew.value]);
 
   return (
     <>
@@ -46,9 +43,7 @@ export function Refusal() {
         aria-label={t("refusal.name")}
         placeholder="messages.3: `tool_use` ids were found without…"
         value={text}
-        onInput={(event) => {
-          refusalText.value = event.currentTarget.value;
-        }}
+        onInput={(event) => setRefusal(event.currentTarget.value)}
       />
       <p class="hint" role="status">
         {named.value ? describe(named.value) : t("refusal.hint")}
