@@ -219,3 +219,11 @@ def test_a_history_read_in_the_wrong_format_keeps_its_calls_and_results():
     outcome = repair(messages, format="openai-chat")
     assert outcome.history == messages
     assert [finding.code for finding in outcome.unmended] == ["foreign-message"] * 2
+
+
+@pytest.mark.parametrize("written", ["Tool", " tool ", "TOOL"])
+def test_a_role_in_the_wrong_case_is_respelled_and_keeps_its_pair(written):
+    call = {"id": "a", "type": "function", "function": {"name": "read", "arguments": "{}"}}
+    asked = [{"role": "user", "content": "Read it."}, {"role": "assistant", "tool_calls": [call]}]
+    result = {"role": "tool", "tool_call_id": "a", "content": "4"}
+    assert repair([*asked, {**result, "role": written}]).history == [*asked, result]

@@ -26,7 +26,11 @@ def known_roles(history: History, allowed: Collection[str]) -> Iterator[Fault]:
 
 def recast(history: History, index: int) -> Edit:
     """Give a message the nearest role that every model takes."""
-    replies = history.messages[index]["role"].lower() in _REPLY_ROLES
+    written = history.messages[index]["role"]
+    meant = written.strip().lower()
+    if meant != written and meant in history.format.role_names:
+        return replace((index, "role"), meant)
+    replies = meant in _REPLY_ROLES
     return replace((index, "role"), history.format.reply_role if replies else "user")
 
 
