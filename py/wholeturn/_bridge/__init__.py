@@ -41,8 +41,8 @@ _OPERATIONS: dict[str, Callable[[Session, Json], Any]] = {
 _session = Session()
 
 
-def handle(request: str) -> str:
-    return json.dumps(answer(_session, json.loads(request)), separators=(",", ":"))
+def handle(request: str, text: str | None = None) -> str:
+    return json.dumps(answer(_session, {"text": text, **json.loads(request)}), separators=(",", ":"))
 
 
 def answer(session: Session, request: Json) -> Any:

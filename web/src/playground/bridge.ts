@@ -15,7 +15,7 @@ effect(() => {
 
 export function read(): Promise<Reading> {
   if (held?.text !== text.peek()) {
-    const reading = call<Reading>({ op: "read", text: text.peek() });
+    const reading = call<Reading>({ op: "read" }, text.peek());
     held = { text: text.peek(), reading };
     reading.catch(() => {
       held = null;

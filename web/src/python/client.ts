@@ -1,7 +1,7 @@
 /** The page's one way to Python: requests go to a worker, and their answers come back in order. */
 import { effect, signal } from "@preact/signals";
 import { discardDownloads, fetchWorker, precompiled, requestRuntime } from "./runtime";
-import type { Reply } from "./worker";
+import type { Reply, Request } from "./worker";
 
 export type Failure = "download" | "start" | "hung";
 export type Status =
@@ -21,15 +21,15 @@ effect(() => {
 });
 
 /** The first of these is with the worker whenever Python is ready. */
-const calls: { request: string; resolve(answer: string): void; reject(error: Error): void }[] = [];
+const calls: { request: Request; resolve(answer: string): void; reject(error: Error): void }[] = [];
 let attempt: AbortController | undefined;
 let worker: Worker | undefined;
 let watchdog: number | undefined;
 
 /** Waits through loading, and through a failed start until a later one succeeds. */
-export async function call<T>(request: object): Promise<T> {
+export async function call<T>(request: object, text?: string): Promise<T> {
   const answer = new Promise<string>((resolve, reject) => {
-    calls.push({ request: JSON.stringify(request), resolve, reject });
+    calls.push({ request: [JSON.stringify(request), text], resolve, reject });
   });
   const { phase } = status.peek();
   if (phase === "idle") start();

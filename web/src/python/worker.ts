@@ -2,6 +2,8 @@
 import { boot } from "./boot";
 import type { ArrivingFiles } from "./runtime";
 
+/** JSON, and any long text apart from it, which spares both sides an escaped copy. */
+export type Request = [json: string, text: string | undefined];
 export type Reply = { kind: "ready" } | { kind: "answer" | "exception" | "fatal"; text: string };
 
 const reply = (message: Reply) => postMessage(message);
@@ -20,10 +22,10 @@ function receiveFiles(): Promise<ArrivingFiles> {
 
 async function serve(): Promise<void> {
   const python = await boot(await receiveFiles());
-  const handle: (request: string) => string = python.pyimport("wholeturn._bridge").handle;
-  self.onmessage = ({ data: request }: MessageEvent<string>) => {
+  const handle: (...request: Request) => string = python.pyimport("wholeturn._bridge").handle;
+  self.onmessage = ({ data: request }: MessageEvent<Request>) => {
     try {
-      reply({ kind: "answer", text: handle(request) });
+      reply({ kind: "answer", text: handle(...request) });
     } catch (error) {
       // Anything but a Python exception has torn through the interpreter and left it unusable.
       if (error instanceof python.ffi.PythonError) reply({ kind: "exception", text: error.message });
