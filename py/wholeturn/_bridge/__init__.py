@@ -6,7 +6,7 @@ from typing import Any
 
 from .._data import Json
 from .._errors import UnreadableHistory
-from .._reading import read_number
+from .._reading import locate, read_number
 from . import compare, counts, exports, inspecting, picture, shortcut
 from .session import Session
 
@@ -49,5 +49,5 @@ def answer(session: Session, request: Json) -> Any:
     try:
         return _OPERATIONS[request["op"]](session, request)
     except UnreadableHistory as error:
-        placed = session.locate(error)
+        placed = locate(session.text, error)
         return {"problem": {"cause": placed._cause, "line": placed.line, "column": placed.column}}

@@ -61,6 +61,5 @@ def _kind(options: Options) -> tuple[object, ...]:
 
 
 def _holds(outcome: Outcome, phrase: str) -> bool:
-    history = outcome.plan.ladder.history
-    sent = history.reopened(history.edited(outcome.plan.edits()))
+    sent = outcome.ladder.history.reopened(outcome.plan.trimmed())
     return any(phrase in part.text.casefold() for parts in sent.parts for part in parts)

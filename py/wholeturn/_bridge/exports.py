@@ -19,8 +19,7 @@ _MAX_LISTED = 50
 
 def result(session: Session, request: Json) -> Json:
     plan, _ = session.plan(request)
-    history = plan.ladder.history
-    return {"text": write(history.reopened(history.edited(plan.edits())))}
+    return {"text": write(plan.ladder.history.reopened(plan.trimmed()))}
 
 
 def repaired(session: Session, request: Json) -> Json:

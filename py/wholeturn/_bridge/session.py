@@ -6,11 +6,10 @@ from typing import Any, TypeVar
 from .._check import faults
 from .._counting.meter import Meter
 from .._data import Json
-from .._errors import UnreadableHistory
 from .._findings import Fault
 from .._fit import OFFLINE, plan_on
 from .._history import History, view
-from .._reading import Document, locate, read
+from .._reading import Document, read
 from .._steps import Steps, run
 from .._strategies import ladder
 from .._strategies.options import MINIMUMS, Options
@@ -37,9 +36,6 @@ class Session:
             for offset in self.document.budget_span
         )
         return {"budgetLine": {"start": start, "end": end, "value": self.document.budget}}
-
-    def locate(self, error: UnreadableHistory) -> UnreadableHistory:
-        return locate(self.text, error)
 
     def stage(self, name: str, key: Any, make: Callable[[], _T]) -> _T:
         """What `make` gives, worked out anew only when `key` differs from the last time."""

@@ -72,7 +72,7 @@ class _Search:
         key = (plan.level, plan.recalled, plan.note and plan.note.tokens)
         if key not in self.counts:
             self.calls -= 1
-            answer = yield from ask("count_request", plan.ladder.history.edited(plan.edits()))
+            answer = yield from ask("count_request", plan.trimmed())
             self.counts[key] = checked(answer, "count_request")
         return self.counts[key]
 

@@ -69,6 +69,10 @@ class Plan(NamedTuple):
                 costs[index] = cost
         return costs
 
+    def trimmed(self) -> Any:
+        """The new history, in the shape of the input."""
+        return self.ladder.history.edited(self.edits())
+
     def edits(self) -> list[Edit]:
         dropped = self.dropped_messages()
         notes = set(self.ladder.old_notes)

@@ -44,7 +44,7 @@ export function Shortcut() {
   );
 }
 
-function Table({ rows, turnTokens, countTokens, split }: Panels["shortcut"]) {
+function Table({ rows, turnTokens, countTokens }: Panels["shortcut"]) {
   return (
     <table class="versus">
       <thead>
@@ -69,17 +69,13 @@ function Table({ rows, turnTokens, countTokens, split }: Panels["shortcut"]) {
                   {row.preview}
                 </span>
               </th>
-              <td class={row.byTurns ? "stays" : "goes"}>
-                {t(row.byTurns ? "shortcut.kept" : "shortcut.dropped")}
-              </td>
-              {row.split && split ? (
+              <Fate kept={row.byTurns} />
+              {row.split ? (
                 <td class={`split ${row.byCount ? "orphan" : "goes"}`}>
                   {t(row.byCount ? "shortcut.orphan" : "shortcut.lost-call")}
                 </td>
               ) : (
-                <td class={row.byCount ? "stays" : "goes"}>
-                  {t(row.byCount ? "shortcut.kept" : "shortcut.dropped")}
-                </td>
+                <Fate kept={row.byCount} />
               )}
             </tr>
           </Fragment>
@@ -94,6 +90,10 @@ function Table({ rows, turnTokens, countTokens, split }: Panels["shortcut"]) {
       </tfoot>
     </table>
   );
+}
+
+function Fate({ kept }: { kept: boolean }) {
+  return <td class={kept ? "stays" : "goes"}>{t(kept ? "shortcut.kept" : "shortcut.dropped")}</td>;
 }
 
 function Outcome({ split, losesTask }: Panels["shortcut"]) {
