@@ -98,6 +98,7 @@ def test_stored_answers_are_drawn_without_python_and_equal_the_live_ones(page, s
             expect(page.locator("#examples button").nth(EXAMPLES.index(name))).to_have_attribute(
                 "aria-current", "true"
             )
+            expect(page.locator(".picture:not(.stale)")).to_be_visible()  # The ticks come with the answer.
             for key in ("Home", "PageUp", "PageUp"):
                 page.get_by_role("slider").press(key)
             expect(verdict(page)).to_contain_text(f"of {int(budget(page).input_value()):,} tokens")

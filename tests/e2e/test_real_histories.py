@@ -62,6 +62,7 @@ def test_rows_open_link_their_pairs_and_can_be_pinned(visit):
     expect(row(page, 2)).to_contain_text("kept: pinned")
 
     row(page, 1).get_by_role("checkbox").uncheck()
+    expect(row(page, 2)).to_contain_text("dropped")  # The ticks come with the answer.
     for key in ("Home", "PageUp", "PageUp"):
         page.get_by_role("slider").press(key)
     expect(page.locator(".verdict")).to_contain_text(
