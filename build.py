@@ -30,13 +30,13 @@ def build(out: Path = DIST) -> None:
     with tempfile.TemporaryDirectory() as folder:
         wheel = build_wheel(Path(folder))
         places = {"out": out.resolve(), "python": PYTHON, "wheel": wheel, "micropip": MICROPIP}
-        run(node(), WEB / "tools/build.js", *(f"--{name}={path}" for name, path in places.items()))
+        run(node(), WEB / "build/build.js", *(f"--{name}={path}" for name, path in places.items()))
 
 
 def serve(port: int) -> None:
     """Build the site and serve it on loopback."""
     build()
-    run(PYTHON, WEB / "tools/serve.py", DIST, str(port))
+    run(PYTHON, WEB / "build/serve.py", DIST, str(port))
 
 
 def test(arguments: Sequence[str]) -> None:
@@ -78,7 +78,7 @@ def set_up(*groups: str) -> None:
     run(uv(), "sync", "--quiet", "--frozen", "--inexact", "--python", sys.executable, *groups)
     npm_ci = [program("npm"), "ci", "--prefix", str(WEB), "--ignore-scripts", "--no-audit", "--no-fund"]
     install(WEB / "node_modules", WEB / "package-lock.json", npm_ci)
-    pins = WEB / "tools/micropip.txt"
+    pins = WEB / "build/micropip.txt"
     for_pyodide = ["--python-version", "3.14", "--require-hashes", "--requirements", str(pins)]
     install(MICROPIP, pins, [uv(), "pip", "install", "--quiet", "--target", MICROPIP, *for_pyodide])
 

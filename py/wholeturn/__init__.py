@@ -4,34 +4,34 @@ from importlib import import_module as _import_module
 
 # A name's module is loaded on first use, so that a program pays only for what it calls.
 _HOMES = {
-    "CannotFit": "_errors",
-    "Edit": "_edits",
-    "Finding": "_findings",
-    "Result": "_result",
-    "UnreadableHistory": "_errors",
-    "afit": "_fit",
-    "check": "_check",
+    "CannotFit": "_model.errors",
+    "Edit": "_model.edits",
+    "Finding": "_model.findings",
+    "Result": "_model.result",
+    "UnreadableHistory": "_model.errors",
+    "afit": "_trimming.fit",
+    "check": "_checking.check",
     "count": "_counting.meter",
-    "digest": "_strategies.digest",
-    "fit": "_fit",
+    "digest": "_trimming.digest",
+    "fit": "_trimming.fit",
     "lesson": "lesson",
-    "load": "_reading",
-    "repair": "_repair",
+    "load": "_text",
+    "repair": "_checking.repair",
 }
 
 TYPE_CHECKING = False  # Type checkers take it as true. Importing typing's would cost more than all of this.
 if TYPE_CHECKING:
-    from . import lesson
-    from ._check import check
-    from ._counting.meter import count
-    from ._edits import Edit
-    from ._errors import CannotFit, UnreadableHistory
-    from ._findings import Finding
-    from ._fit import afit, fit
-    from ._reading import load
-    from ._repair import repair
-    from ._result import Result
-    from ._strategies.digest import digest
+    from wholeturn import lesson
+    from wholeturn._checking.check import check
+    from wholeturn._checking.repair import repair
+    from wholeturn._counting.meter import count
+    from wholeturn._model.edits import Edit
+    from wholeturn._model.errors import CannotFit, UnreadableHistory
+    from wholeturn._model.findings import Finding
+    from wholeturn._model.result import Result
+    from wholeturn._text import load
+    from wholeturn._trimming.digest import digest
+    from wholeturn._trimming.fit import afit, fit
 else:
     del TYPE_CHECKING
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
-from ._counting.claude_request import BETA, countable
-from ._history import view
-from ._strategies.transcript import transcript
+from wholeturn._checking.claude_request import BETA, countable
+from wholeturn._model.history import view
+from wholeturn._trimming.transcript import transcript
 
 __all__ = ["ClaudeError", "counter", "summariser"]
 

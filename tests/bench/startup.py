@@ -37,7 +37,7 @@ const here = (name) => new URL(name, location).href;
 const python = await loadPyodide({ packageBaseUrl: here(".") });
 await python.loadPackage(here("MICROPIP"));
 await python.pyimport("micropip").install(here("WHEEL"));
-const { handle } = python.pyimport("wholeturn._bridge");
+const { handle } = python.pyimport("wholeturn._page");
 handle(JSON.stringify({ op: "read", text: LESSON }));
 postMessage(handle(JSON.stringify({ op: "view", settings: {}, budget: 10000 })));
 """
@@ -85,7 +85,7 @@ def stock_site(folder):
         for name, content in files_in(build.MICROPIP).items():
             if name.startswith("micropip"):
                 archive.writestr(name, content)
-    lesson = json.dumps((build.WEB / "examples/lesson.txt").read_text("utf-8"))
+    lesson = json.dumps((build.WEB / "content/examples/lesson.txt").read_text("utf-8"))
     worker = STOCK_WORKER.replace("MICROPIP", micropip).replace("WHEEL", wheel.name).replace("LESSON", lesson)
     return {
         **files_in(build.WEB / "node_modules/pyodide"),

@@ -15,9 +15,9 @@ import wholeturn
 from tests.bench.tables import table
 from tests.histories import sound
 from wholeturn._counting.meter import Meter
-from wholeturn._history import view
-from wholeturn._strategies.options import Options
-from wholeturn._strategies.replay import replay
+from wholeturn._model.history import view
+from wholeturn._trimming.options import Options
+from wholeturn._trimming.replay import replay
 
 TRANSCRIPTS = Path(__file__).resolve().parents[3] / "shared/public-data/transcripts"
 SHARES = (0.25, 0.5)  # Of what a run grows by after its head.

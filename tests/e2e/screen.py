@@ -6,13 +6,13 @@ from playwright.sync_api import expect
 
 from tests.e2e.support import ROOT
 
-LESSON = (ROOT / "web/examples/lesson.txt").read_text("utf-8")
+LESSON = (ROOT / "web/content/examples/lesson.txt").read_text("utf-8")
 LESSON_REPORT = "dropped: 1 2\nkept: 0 3 4 5 6 7 8 (8,200 tokens)"
-EXAMPLES = list(json.loads((ROOT / "web/examples/index.json").read_text("utf-8")))
+EXAMPLES = list(json.loads((ROOT / "web/content/examples/index.json").read_text("utf-8")))
 
 
 def example_text(name):
-    return (ROOT / f"web/examples/{name}.json").read_text("utf-8")
+    return (ROOT / f"web/content/examples/{name}.json").read_text("utf-8")
 
 
 def editor(page):

@@ -1,4 +1,4 @@
-/** What the build provides (see tools/). */
+/** What the build provides (see build/). */
 
 declare module "virtual:catalogues" {
   type Catalogue = Record<string, string>;

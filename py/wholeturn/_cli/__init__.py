@@ -4,11 +4,12 @@ import json
 from argparse import Namespace
 from collections.abc import Sequence
 
-from .._errors import UnreadableHistory
-from .._history import view
-from .._reading import locate, read
-from .._writing import write
-from ..claude import ClaudeError
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.history import view
+from wholeturn._text import locate, read
+from wholeturn._text.writing import write
+from wholeturn.claude import ClaudeError
+
 from . import streams
 from .arguments import parser
 from .commands import COMMANDS, UsageError

@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any, NoReturn
 
-from .._errors import UnreadableHistory
-from .._fit import SUMMARY_TOKENS
-from .._formats.recognise import FORMATS
-from .._reading import read_number
+from wholeturn._formats.recognise import FORMATS
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._text import read_number
+from wholeturn._trimming.fit import SUMMARY_TOKENS
+
 from .streams import printable
 
 

@@ -6,19 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .. import claude
-from .._check import faults
-from .._data import Json
-from .._edits import Edit
-from .._errors import CannotFit
-from .._findings import Finding
-from .._fit import SUMMARY_TOKENS, fit
-from .._formats.lesson import report
-from .._history import History
-from .._reading import Document
-from .._repair import mend
-from .._strategies.digest import digest
-from .._strategies.options import Options
+from wholeturn import claude
+from wholeturn._checking.check import faults
+from wholeturn._checking.repair import mend
+from wholeturn._formats.lesson import report
+from wholeturn._model.data import Json
+from wholeturn._model.edits import Edit
+from wholeturn._model.errors import CannotFit
+from wholeturn._model.findings import Finding
+from wholeturn._model.history import History
+from wholeturn._text import Document
+from wholeturn._trimming.digest import digest
+from wholeturn._trimming.fit import SUMMARY_TOKENS, fit
+from wholeturn._trimming.options import Options
 
 _NEEDS = {"clear_exempt": "clear_results", "summary_tokens": "summarise", "summary_model": "summarise"}
 

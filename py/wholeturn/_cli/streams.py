@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from .._errors import UnreadableHistory
-from .._limits import MAX_BYTES, MAX_MEGABYTES
-from .._reading.faults import say
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.limits import MAX_BYTES, MAX_MEGABYTES
+from wholeturn._text.faults import say
 
 _JOINERS = "\u200c\u200d"  # Unseen, but part of Persian spelling.
 

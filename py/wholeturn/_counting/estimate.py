@@ -5,8 +5,9 @@
 
 from typing import Any
 
-from .._data import Json, as_dict, as_list, as_text, to_json
-from .._history import History, Part
+from wholeturn._model.data import Json, as_dict, as_list, as_text, to_json
+from wholeturn._model.history import History, Part
+
 from . import fitted, media, settings
 from .families import CLAUDE_TOOLS, FAMILIES, Weights, identify
 from .text import counter

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from .._formats.claude_rules import since
+from wholeturn._formats.claude_rules import since
 
 
 class Weights(NamedTuple):

@@ -4,7 +4,8 @@ from binascii import a2b_base64
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .._data import Json, as_dict, as_list, as_text
+from wholeturn._model.data import Json, as_dict, as_list, as_text
+
 from .families import Family
 
 _TYPES = {"image", "document", "audio", "file", "image_url", "computer_screenshot"}

@@ -7,10 +7,11 @@ from itertools import accumulate, pairwise
 from math import ceil, inf
 from typing import Any
 
-from .._formats.sizes import whole
-from .._history import History, view
-from .._result import Counted
-from .._steps import Ask, Steps
+from wholeturn._formats.sizes import whole
+from wholeturn._model.history import History, view
+from wholeturn._model.result import Counted
+from wholeturn._model.steps import Ask, Steps
+
 from .estimate import Estimator
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._data import Json, as_dict, as_list, as_text
+from wholeturn._model.data import Json, as_dict, as_list, as_text
 
 _DEPTH = 24
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSchema", "parameters_json_schema")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .._errors import Phrasebook, Sentence
+from wholeturn._model.errors import Phrasebook, Sentence
 
 # Causes come before their symptoms. One bug fails many cases in different ways, and the learner is told
 # of the way that stands first here: dropping single messages also misses None, but it is a split pair.

@@ -4,7 +4,8 @@ import reprlib
 from itertools import pairwise, product
 from random import Random
 
-from .. import lesson
+from wholeturn import lesson
+
 from .cases import LESSON, Case, Exercise, History, Message, broken_structure, gap, none_missing, turn
 from .mistakes import Mistake
 

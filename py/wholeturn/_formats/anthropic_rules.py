@@ -5,11 +5,12 @@ https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
 
 from collections.abc import Iterator
 
-from .._data import Json, Path, as_dict, as_dicts, as_text
-from .._edits import drop, replace
-from .._findings import Fault
-from .._history import History, Part
-from .._turns import latest_typed
+from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_text
+from wholeturn._model.edits import drop, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+from wholeturn._model.turns import latest_typed
+
 from . import claude_rules, message_rules, pair_rules, server_rules
 from .base import NO_REASON
 

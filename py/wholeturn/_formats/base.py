@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from .._data import Json, as_dict
-from .._edits import MARK, Edit, drop, insert, replace
-from .._errors import Phrasebook, UnreadableHistory
-from .._findings import Fault
-from .._history import History, Part
-from .._turns import turn_starts
+from wholeturn._model.data import Json, as_dict
+from wholeturn._model.edits import MARK, Edit, drop, insert, replace
+from wholeturn._model.errors import Phrasebook, UnreadableHistory
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+from wholeturn._model.turns import turn_starts
 
 MISSING_RESULT = f"{MARK} No result was recorded for this call."
 NO_REPLY = f"{MARK} No reply was recorded."

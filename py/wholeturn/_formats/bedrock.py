@@ -6,10 +6,11 @@ Each block is an object with one key.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .._data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
-from .._edits import Edit, replace
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
+from wholeturn._model.edits import Edit, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+
 from . import bedrock_rules, claude_rules, server_rules
 from .base import MISSING_RESULT, Format
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from .._data import Path, as_dict, as_dicts, to_json
-from .._edits import MARK, drop, insert, replace
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn._model.data import Path, as_dict, as_dicts, to_json
+from wholeturn._model.edits import MARK, drop, insert, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+
 from . import claude_rules, message_rules, pair_rules, server_rules
 from .base import NO_REASON, NO_REPLY
 

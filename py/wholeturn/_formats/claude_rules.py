@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from .._data import Json, Path, as_dict, as_list
-from .._edits import Edit, drop, insert, replace
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn._model.data import Json, Path, as_dict, as_list
+from wholeturn._model.edits import Edit, drop, insert, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+
 from . import message_rules
 from .base import NO_REPLY
 

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from .._data import Json, Path, as_dict, as_list, as_text, to_json
-from .._edits import Edit, drop, insert, replace
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn._model.data import Json, Path, as_dict, as_list, as_text, to_json
+from wholeturn._model.edits import Edit, drop, insert, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+
 from . import message_rules, pair_rules
 from .base import MISSING_RESULT, Format
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .. import lesson
-from .._data import Json, as_dict
-from .._edits import Edit, insert, replace
-from .._errors import UnreadableHistory
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn import lesson
+from wholeturn._model.data import Json, as_dict
+from wholeturn._model.edits import Edit, insert, replace
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+
 from . import message_rules, pair_rules
 from .base import SHAPES, Format
 

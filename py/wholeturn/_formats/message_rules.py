@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from .._data import Path, as_dict, as_list, to_json
-from .._edits import Edit, drop, insert, replace
-from .._findings import Fault
-from .._history import History
+from wholeturn._model.data import Path, as_dict, as_list, to_json
+from wholeturn._model.edits import Edit, drop, insert, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History
+
 from .base import CONTINUE
 
 _REPLY_ROLES = ("assistant", "model", "ai", "bot")

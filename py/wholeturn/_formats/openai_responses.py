@@ -7,10 +7,11 @@ that are not named here pass through as the model's own.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from .._data import Json, as_dicts, as_text, to_json
-from .._edits import Edit, drop, insert, replace
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn._model.data import Json, as_dicts, as_text, to_json
+from wholeturn._model.edits import Edit, drop, insert, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
+
 from . import message_rules, pair_rules, server_rules
 from .base import MISSING_RESULT, Format
 from .openai_chat import content_parts, content_text

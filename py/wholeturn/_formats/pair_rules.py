@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from .._data import Json, as_dict
-from .._edits import Edit, drop, insert, replace
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn._model.data import Json, as_dict
+from wholeturn._model.edits import Edit, drop, insert, replace
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
 
 
 def pair_faults(history: History) -> Iterator[Fault]:

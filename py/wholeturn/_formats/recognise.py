@@ -6,10 +6,11 @@ Every message is looked at, so that a shape that is not supported is named and n
 from collections.abc import Sequence
 from typing import Any
 
-from .._data import Json, as_dict, as_dicts, as_text
-from .._errors import UnreadableHistory
-from .._history import History
-from .._limits import MAX_MESSAGES
+from wholeturn._model.data import Json, as_dict, as_dicts, as_text
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.history import History
+from wholeturn._model.limits import MAX_MESSAGES
+
 from . import sizes
 from .anthropic import Anthropic
 from .base import SHAPES, Format

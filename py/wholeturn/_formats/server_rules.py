@@ -7,10 +7,10 @@ https://platform.claude.com/docs/en/agents-and-tools/tool-use/server-tools
 
 from collections.abc import Iterator
 
-from .._data import as_dict
-from .._edits import drop, insert
-from .._findings import Fault
-from .._history import History, Part
+from wholeturn._model.data import as_dict
+from wholeturn._model.edits import drop, insert
+from wholeturn._model.findings import Fault
+from wholeturn._model.history import History, Part
 
 
 def orphans(history: History) -> Iterator[Fault]:

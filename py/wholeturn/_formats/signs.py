@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._data import Json, as_dict, as_dicts, as_list, as_text
+from wholeturn._model.data import Json, as_dict, as_dicts, as_list, as_text
 
 TRANSCRIPT = "Claude Code"
 _LANGCHAIN, _VERCEL, _PI = "LangChain", "the Vercel AI SDK", "pi"

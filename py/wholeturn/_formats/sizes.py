@@ -15,11 +15,12 @@ and `ids` numbers the calls and results.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._data import Json, as_list
-from .._edits import Edit, drop, replace
-from .._errors import UnreadableHistory
-from .._findings import FAULTS, Fault
-from .._history import History, Part
+from wholeturn._model.data import Json, as_list
+from wholeturn._model.edits import Edit, drop, replace
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.findings import FAULTS, Fault
+from wholeturn._model.history import History, Part
+
 from .base import SHAPES, Format
 
 KEY = "sizes_only"

@@ -1,4 +1,4 @@
-/** What py/wholeturn/_bridge takes and gives. */
+/** What py/wholeturn/_page takes and gives. */
 import type { Sentence } from "../i18n";
 
 /** Options of `wholeturn.fit`, under their Python names. One that is off is absent. */

@@ -22,7 +22,7 @@ function receiveFiles(): Promise<ArrivingFiles> {
 
 async function serve(): Promise<void> {
   const python = await boot(await receiveFiles());
-  const handle: (...request: Request) => string = python.pyimport("wholeturn._bridge").handle;
+  const handle: (...request: Request) => string = python.pyimport("wholeturn._page").handle;
   self.onmessage = ({ data: request }: MessageEvent<Request>) => {
     try {
       reply({ kind: "answer", text: handle(...request) });

@@ -1,0 +1,1 @@
+"""Finding what an API is known to refuse, and repairing it."""

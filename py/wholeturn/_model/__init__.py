@@ -1,0 +1,1 @@
+"""What all layers share: the view of a history, its turns and pairs, edits, findings and errors."""

@@ -1,0 +1,71 @@
+"""Edits, and the one function that applies them.
+
+Inside the package, a path that starts with a number is relative to the message list, and one that starts
+with a key is relative to the request body. `History.rooted` makes both relative to the caller's input.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from .data import Path, as_dict
+
+MARK = "[wholeturn]"  # Opens every text that the package writes into a history.
+
+
+class Edit(NamedTuple):
+    """One change at a path in the original. An insert goes in front of the item at its path."""
+
+    action: Literal["drop", "replace", "insert"]
+    path: Path
+    reason: str
+    value: Any = None
+
+
+def drop(path: Path, reason: str = "") -> Edit:
+    return Edit("drop", path, reason)
+
+
+def replace(path: Path, value: Any, reason: str = "") -> Edit:
+    return Edit("replace", path, reason, value)
+
+
+def insert(path: Path, value: Any, reason: str = "") -> Edit:
+    return Edit("insert", path, reason, value)
+
+
+def apply(data: Any, edits: Iterable[Edit], depth: int = 0) -> Any:
+    """Return a copy of `data` with the edits made. Whatever no edit touches is shared, not copied.
+
+    Where edits overlap, the outer one wins, and a drop wins over a replacement.
+    """
+    dropped: set[Any] = set()
+    replaced: dict[Any, Any] = {}
+    inserted: dict[Any, list[Any]] = {}
+    deeper: dict[Any, list[Edit]] = {}
+    for edit in edits:
+        key = edit.path[depth]
+        if len(edit.path) > depth + 1:
+            deeper.setdefault(key, []).append(edit)
+        elif edit.action == "drop":
+            dropped.add(key)
+        elif edit.action == "replace":
+            replaced[key] = edit.value
+        else:
+            inserted.setdefault(key, []).append(edit.value)
+
+    copy: Any = list(data) if isinstance(data, (list, tuple)) else dict(as_dict(data))
+    for key, inner in deeper.items():
+        copy[key] = apply(copy[key], inner, depth + 1)
+    for key, value in replaced.items():
+        copy[key] = value
+    if isinstance(copy, dict):
+        return {key: value for key, value in copy.items() if key not in dropped}
+
+    items = []
+    for position, item in enumerate(copy):
+        if position in inserted:
+            items += inserted[position]
+        if position not in dropped:
+            items.append(item)
+    items += inserted.get(len(copy), ())
+    return tuple(items) if isinstance(data, tuple) else items

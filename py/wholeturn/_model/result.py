@@ -1,0 +1,21 @@
+"""What `fit` and `repair` return."""
+
+from types import SimpleNamespace
+from typing import Any, Literal
+
+from .edits import Edit
+from .findings import Finding
+
+Counted = Literal["given", "estimated", "measured"]
+
+
+class Result(SimpleNamespace):  # Not a dataclass: that import alone would double the package's.
+    """A new history, and how it was made from the old one."""
+
+    history: Any  # In the shape of the input. Untouched messages are the caller's own objects.
+    kept: list[int]
+    dropped: list[int]
+    tokens: int
+    counted: Counted
+    edits: list[Edit]
+    unmended: list[Finding]  # The errors that `repair` could not clear. `fit` does not look for any.

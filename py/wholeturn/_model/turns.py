@@ -1,0 +1,95 @@
+"""Splitting a history into its head and its turns, and saying which turns must stay."""
+
+from bisect import bisect_right
+from collections.abc import Collection
+from typing import NamedTuple
+
+from .edits import MARK
+from .history import History
+
+
+class Turns(NamedTuple):
+    """Turn `n` runs from `bounds[n]` up to `bounds[n + 1]`. All that precedes `bounds[0]` is the head."""
+
+    bounds: list[int]
+    held: dict[int, str]  # Turns that must stay, with the reason.
+
+    @property
+    def total(self) -> int:
+        return len(self.bounds) - 1
+
+    def span(self, turn: int) -> range:
+        return range(self.bounds[turn], self.bounds[turn + 1])
+
+    def of(self, index: int) -> int:
+        """The turn that holds a message, or -1 for the head."""
+        return bisect_right(self.bounds, index) - 1
+
+
+def turn_starts(history: History) -> list[int]:
+    roles = history.roles
+    starts = [i for i, role in enumerate(roles) if role == "assistant" and (i == 0 or roles[i - 1] != role)]
+    answered = next((i for i in reversed(range(len(roles))) if roles[i] in ("user", "tool")), 0)
+    while len(starts) > 1 and starts[-1] > answered:
+        starts.pop()  # A final reply stays with the message it answers.
+
+    if not (history.ties and starts):
+        return starts
+    strays = set(_far_strays(history, starts))
+    ties = sorted((tie for tie in history.ties if tie not in strays), reverse=True)
+    untied, reach = [], -1
+    for start in starts:
+        while ties and ties[-1][0] < start:
+            reach = max(reach, ties.pop()[1])
+        if start > reach:
+            untied.append(start)
+    return untied
+
+
+def _far_strays(history: History, starts: list[int]) -> list[tuple[int, int]]:
+    """Misplaced pairs with one half in the head or the newest turn.
+
+    Joining all the turns between their halves would leave nothing to drop, so just the two ends are held.
+    """
+    if not any(first < starts[0] or first < starts[-1] <= last for first, last in history.ties):
+        return []
+    misplaced = (
+        (min(call.at, result.at), max(call.at, result.at))
+        for call, result in history.pairing.pairs
+        if call.kind == "call" and result.at not in history.format.answer_span(history, call.at)
+    )
+    return [(first, last) for first, last in misplaced if first < starts[0] or last >= starts[-1]]
+
+
+def is_typed(history: History, index: int) -> bool:
+    """Whether a person put something in this message, as opposed to a tool or this package."""
+    return history.roles[index] == "user" and any(
+        part.kind == "media" or (part.kind == "text" and not part.text.startswith(MARK))
+        for part in history.format.parts(history.messages[index], index)
+    )
+
+
+def latest_typed(history: History) -> int | None:
+    return next((index for index in reversed(range(len(history))) if is_typed(history, index)), None)
+
+
+def split(history: History, starts: list[int], pins: Collection[int], *, recalls: bool) -> Turns:
+    """`recalls` says that any old turn may be kept, as retrieval does."""
+    turns = Turns([*starts, len(history)], {})
+    if not starts:
+        return turns
+    held = {turns.of(end): "rule" for stray in _far_strays(history, starts) for end in stray}
+    held.pop(-1, None)
+    # Where the model greets first, the task comes in the first turn.
+    if set(history.roles[: starts[0]]) <= {"system"} and any(is_typed(history, i) for i in turns.span(0)):
+        held[0] = "task"
+    held.update((turn, "pinned") for turn in map(turns.of, pins) if turn >= 0)
+    kept_old = [*range(starts[0]), *(index for turn in held for index in turns.span(turn))]
+    for index, reason in history.format.anchors(
+        history, range(len(history)) if recalls else kept_old
+    ).items():
+        turns.held[turns.of(index)] = reason
+    turns.held.update(held)
+    turns.held[turns.total - 1] = "newest"
+    turns.held.pop(-1, None)
+    return turns

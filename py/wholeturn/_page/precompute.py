@@ -1,0 +1,45 @@
+"""Run by the site's build: the examples with their answers, so that they are drawn before Python arrives."""
+
+import inspect
+import json
+import sys
+from pathlib import Path
+
+from wholeturn import lesson
+from wholeturn._model.data import Json
+
+from . import answer
+from .picture import ticks
+from .session import Session
+
+_PANEL = {"tab": "turns", "keepLast": 4, "keepFirst": True, "find": ""}
+
+
+def example(folder: Path, entry: Json) -> Json:
+    session, text = Session(), (folder / entry["file"]).read_text(encoding="utf-8")
+    line = answer(session, {"op": "read", "text": text})["budgetLine"]
+    panel = _PANEL | entry.get("panel", {})
+    request = {"settings": {}, "budget": line["value"] if line else entry["budget"], **panel}
+    budgets = sorted({0, *ticks(session.ladder(request))})
+    return {
+        "text": text,
+        "budgetLine": line,
+        "budget": request["budget"],
+        "panel": panel,
+        "views": [
+            (budget, answer(session, {**request, "op": "view", "budget": budget})) for budget in budgets
+        ],
+        "shown": None if panel["tab"] == "turns" else answer(session, {**request, "op": panel["tab"]}),
+    }
+
+
+def main(folder: Path) -> None:
+    entries = json.loads((folder / "index.json").read_text(encoding="utf-8"))
+    source = "\n\n".join(inspect.getsource(function) for function in (lesson.trim, lesson._turn_starts))
+    json.dump(
+        {"examples": {name: example(folder, e) for name, e in entries.items()}, "source": source}, sys.stdout
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,73 @@
+"""Whole turns beside the shortcut that keeps the first message and the last few."""
+
+from wholeturn._model.data import Json
+from wholeturn._model.turns import is_typed
+from wholeturn.lesson import truncate_history
+
+from .outcome import Outcome
+from .rows import describe
+from .session import Session
+
+_ALL_ROWS = 14
+_AROUND_CUT = 4
+
+# What each API answers to a result without its call. They answer in English in every language.
+_ANTHROPIC = (
+    "messages.{position}.content.0: unexpected `tool_use_id` found in `tool_result` blocks: {id}. "
+    "Each `tool_result` block must have a corresponding `tool_use` block in the previous message."
+)
+_REFUSALS = {
+    "openai-chat": "messages with role 'tool' must be a response to a preceeding message with 'tool_calls'.",
+    "openai-responses": "No tool call found for function call output with call_id {id}.",
+    "gemini": "Please ensure that function response turn comes immediately after a function call turn.",
+    "bedrock": "The number of toolResult blocks at messages.{position}.content exceeds the number of "
+    "toolUse blocks of previous turn.",
+}
+
+
+def panel(session: Session, request: Json) -> Json:
+    plan, fits = session.plan(request)
+    history, meter = plan.ladder.history, plan.ladder.meter
+    everything, keep_last = range(len(history)), request["keepLast"]
+    kept = (
+        truncate_history(everything, keep_last)
+        if request["keepFirst"]
+        else everything[::-1][:keep_last][::-1]
+    )
+    staying = set(kept)
+    split = [(c, r) for c, r in history.pairing.pairs if r.at in staying and c.at not in staying]
+    halves = {half.at for pair in split for half in pair}
+    task = next((index for index in everything if is_typed(history, index)), None)
+
+    shown = list(everything)
+    if len(history) > _ALL_ROWS:
+        cut = max(0, len(history) - keep_last)
+        near = everything[max(0, cut - _AROUND_CUT) : cut + _AROUND_CUT]
+        shown = sorted({0, task or 0, *near, len(history) - 1})
+    by_turns = Outcome(session, plan).stays
+    refusal = _REFUSALS.get(history.format.name, _ANTHROPIC)
+    return {
+        "rows": [
+            {
+                **describe(history, i),
+                "byTurns": bool(by_turns[i]),
+                "byCount": i in staying,
+                "split": i in halves,
+            }
+            for i in shown
+        ],
+        "turnTokens": plan.tokens if fits else None,
+        "countTokens": meter.fixed + sum(meter.costs[index] for index in kept),
+        "losesTask": task is not None and task not in staying,
+        "split": next(
+            (
+                {
+                    "call": call.at,
+                    "result": result.at,
+                    "refusal": refusal.format(position=kept.index(result.at), id=result.id[:80] or "toolu_…"),
+                }
+                for call, result in split
+            ),
+            None,
+        ),
+    }

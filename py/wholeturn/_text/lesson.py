@@ -1,0 +1,139 @@
+"""The lesson format: an optional budget line, then a role, a count and a kind on each line."""
+
+import re
+from typing import Any, NamedTuple
+
+from wholeturn._model.limits import MAX_MESSAGES
+
+from .budget import Budget, budget_on
+from .counts import TOKENS, UNIT, parse_count
+from .faults import Fault, Path, ShapeFault, excerpt, say
+from .headings import Header, header_on, is_title, refuse_budget_in_title
+from .lines import BULLET, GAP, KINDS, MARKS, ROLES, Line, lines
+
+_WORD = f"[^{MARKS}]"
+_ROW = rf"""(?x) {BULLET} (?:\d++[.)]?{GAP}++)?
+    (?P<role>{_WORD}++) (?P<gap>{GAP}++)
+    (?P<tokens>{_WORD}++ (?:{GAP}\d{_WORD}*+)*+ (?:\s(?i:{UNIT})\b)? (?:\s(?i:{TOKENS})\b)?) {GAP}++
+    (?P<kind>(?i:tool\s)?{_WORD}++) {GAP}*+
+"""
+_TABLE_RULE = rf"[{MARKS}>+_~─—-]*+"
+
+_LONGEST_LINE = 2000
+_MOST_TITLE_LINES = 200
+
+
+class Message(NamedTuple):
+    role: str
+    tokens: int
+    kind: str
+
+
+def read_lesson(text: str, start: int, end: int) -> tuple[list[Message], list[int], list[Budget]]:
+    """Return the messages, the offset of each, and what the budget lines say."""
+    messages: list[Message] = []
+    offsets: list[int] = []
+    budgets: list[Budget] = []
+    header: Header | None = None
+
+    for count, line in enumerate(lines(text, start, end)):
+        if len(line.raw) > _LONGEST_LINE:
+            raise line.refuse("fields")
+        if not messages and count > _MOST_TITLE_LINES:
+            break
+
+        message = _plain_message(line)
+        if message is None:
+            if budget := budget_on(line):
+                budgets.append(budget)
+            elif header and (fields := header.fields(line)):
+                message = _from_fields(fields, line)
+            elif not messages and (found := header_on(line)):
+                # The usual three columns are left to the pattern, which knows more ways to part them.
+                header = None if found.places == [0, 1, 2] and found.width == 3 else found
+            else:
+                message = _typed_message(line, is_first=not messages)
+
+        if message:
+            messages.append(message)
+            offsets.append(line.start)
+        # A table may have a rule under every row.
+        if len(messages) > MAX_MESSAGES or count > 3 * MAX_MESSAGES:
+            raise Fault(say("too-many", limit=MAX_MESSAGES), line.start)
+
+    if not messages:
+        raise Fault(say("no-messages"), start)
+    if not budgets:
+        refuse_budget_in_title(lines(text, start, offsets[0]))
+    return messages, offsets, budgets
+
+
+def is_lesson_item(item: Any) -> bool:
+    """Say whether parsed data is meant as a message of this format."""
+    if isinstance(item, dict):
+        return "content" not in item and len(item.keys() & Message._fields) > 1
+    return isinstance(item, list) and len(item) > 1 and isinstance(item[0], str)
+
+
+def lesson_item(item: Any, path: Path) -> Message:
+    """Read a parsed triple, or an object with the three keys."""
+    fields = [item.get(name) for name in Message._fields] if isinstance(item, dict) else item
+    if not isinstance(fields, list) or len(fields) != 3 or None in fields:
+        raise ShapeFault(say("fields", found=excerpt(str(item))), path)
+    role, tokens, kind = map(str, fields)
+    try:
+        return Message(_role(role, 0), parse_count(tokens, 0), _kind(kind, 0))
+    except Fault as fault:
+        raise ShapeFault(fault.sentence, path) from None
+
+
+def _plain_message(line: Line) -> Message | None:
+    """Read a line that is written as the lesson writes it, which needs no pattern."""
+    match line.text.split():
+        case [role, tokens, kind] if (
+            role in ROLES and kind in KINDS and tokens.isdecimal() and len(tokens) < 10
+        ):
+            return Message(role, int(tokens), kind)
+    return None
+
+
+def _typed_message(line: Line, is_first: bool) -> Message | None:
+    """Read a line however it is typed. A title, a table's rule or a repeated header gives None."""
+    row = re.fullmatch(_ROW, line.text)
+    has_role = row is not None and row["role"].lower() in ROLES
+    if not has_role and (re.fullmatch(_TABLE_RULE, line.text) or header_on(line)):
+        return None
+    if is_first and is_title(line):
+        return None
+    if row is None or not (has_role or re.search(r"\d", row["tokens"])):
+        raise line.refuse("fields")
+
+    role, gap, tokens, kind = row.groups()
+    try:
+        role = _role(role, row.start("role"))
+        count = parse_count(tokens, row.start("tokens"))
+        if gap.isspace() and gap[0] in tokens and re.search(rf"\d{gap[0]}\d", tokens):
+            # With the same space between the fields, 300 400 may as well be two counts.
+            raise Fault(say("ambiguous-count", found=excerpt(tokens), plain=str(count)), row.start("tokens"))
+        return Message(role, count, _kind(kind, row.start("kind")))
+    except Fault as fault:
+        raise Fault(fault.sentence, line.offset(fault.offset)) from None
+
+
+def _from_fields(fields: list[str], line: Line) -> Message:
+    role, tokens, kind = ((field, line.offset(max(line.text.find(field), 0))) for field in fields)
+    return Message(_role(*role), parse_count(*tokens), _kind(*kind))
+
+
+def _role(typed: str, offset: int) -> str:
+    role = typed.strip().lower()
+    if role not in ROLES:
+        raise Fault(say("role", found=excerpt(typed)), offset)
+    return role
+
+
+def _kind(typed: str, offset: int) -> str:
+    kind = typed if typed in KINDS else re.sub(r"\\_|[\s-]", "_", typed.strip().lower())
+    if kind not in KINDS:
+        raise Fault(say("kind", found=excerpt(typed)), offset)
+    return kind

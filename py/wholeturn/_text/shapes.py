@@ -1,0 +1,201 @@
+"""Find the history in parsed data: a bare list, a request body, or a log that holds one."""
+
+from collections.abc import Sequence
+from math import isfinite
+from typing import Any, NamedTuple
+
+from wholeturn._model.limits import MAX_COUNT, MAX_MESSAGES
+
+from .faults import Path, ShapeFault, say
+from .lesson import is_lesson_item, lesson_item
+
+_BODY_KEYS = ("messages", "input", "contents")
+_LOG_KEYS = ("history", "traj", "data")
+# Where logs, batch files and the SDKs' debug output put a request's body.
+_WRAPPERS = ("request", "body", "json_data", "params", "kwargs", "data", "input")
+_MESSAGE_KEYS = {"role", "content", "parts", "call_id", "encrypted_content", "data", "kwargs"}
+_SERVER_STATE = ("previous_response_id", "conversation", "cachedContent", "cached_content")
+
+
+class Found(NamedTuple):
+    history: Any
+    path: Path
+    """Leads to the list of messages."""
+    places: Sequence[int]
+    """Where each message stands in that list."""
+    form: str | None = None
+    """Set where the content, not the syntax, decides the form."""
+    known_tokens: int | None = None
+
+
+def find_history(data: Any, path: Path = ()) -> Found:
+    if isinstance(data, list):
+        return _in_list(data, path)
+    if not isinstance(data, dict):
+        raise ShapeFault(say("no-history"), path)
+
+    key = _list_key(data, path)
+    if key is None:
+        return _in_wrapper(data, path)
+    if data.get("has_more") is True:
+        raise ShapeFault(say("one-page"), (*path, "has_more"))
+
+    if key == "messages" and "sizes_only" in data:
+        return Found(data, (*path, key), range(len(data[key])))
+
+    found = _in_list(data[key], (*path, key))
+    if found.history is not data[key]:
+        return found
+    if key in _BODY_KEYS:
+        return found._replace(history=data, known_tokens=_reported_tokens(data, data))
+    if key == "data" and _is_newest_first(found.history):
+        return found._replace(history=found.history[::-1], places=found.places[::-1])
+    return found
+
+
+def require_finite(data: Any, path: Path) -> None:
+    """Refuse NaN and infinity, which Python writes into logs but no request can carry."""
+    if isinstance(data, float) and not isfinite(data):
+        raise ShapeFault(say("not-finite", found="NaN" if data != data else "Infinity"), path)
+    if isinstance(data, dict | list):
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+            require_finite(value, (*path, key))
+
+
+def _list_key(data: dict[str, Any], path: Path) -> str | None:
+    """Return the key that holds the messages. A body's own keys come before a log's."""
+    lists = [key for key in _BODY_KEYS + _LOG_KEYS if isinstance(data.get(key), list)]
+    likely = [key for key in lists if any(map(_may_be_message, data[key][:10]))]
+    rivals = [key for key in likely if key in _BODY_KEYS] or likely
+    if len(rivals) > 1 and data[rivals[0]] != data[rivals[1]]:
+        raise ShapeFault(say("two-lists", first=rivals[0], second=rivals[1]), (*path, rivals[1]))
+    return next(iter(rivals or lists), None)
+
+
+def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
+    for key in _WRAPPERS:
+        if isinstance(inner := data.get(key), dict) and _is_run(inner):
+            found = find_history(inner, (*path, key))
+            if found.history is inner and found.known_tokens is None:
+                return found._replace(known_tokens=_reported_tokens(inner, data))
+            return found
+    if _has_lone_prompt(data):
+        return Found(data, path, ())
+    raise ShapeFault(say("no-history"), path)
+
+
+def _in_list(items: list[Any], path: Path) -> Found:
+    if items and _is_run(items[0]):
+        runs = sum(map(_is_run, items))
+        if runs > 1:
+            raise ShapeFault(say("several-runs", count=runs), path)
+        if len(items) > 1:
+            raise ShapeFault(say("several-histories"), (*path, 1))
+        return find_history(items[0], (*path, 0))
+
+    # A log's bookkeeping lines may come first, so the first line alone does not tell.
+    sample = [item for item in items[:1000] if isinstance(item, dict) and "role" not in item]
+    for item in sample:
+        if product := _unsupported_log(item):
+            raise ShapeFault(say("unsupported-log", product=product), path)
+    if any(map(_is_transcript_line, sample)):
+        from .claude_code import live_history
+
+        messages, places = live_history(items, path)
+        _require_few(messages, path)
+        return Found(messages, path, places, "claude-code")
+
+    _require_few(items, path)
+    match items[:1]:
+        case [["system" | "human" | "user", str(words)]] if not words.isdecimal():
+            raise ShapeFault(say("unsupported-objects", product="LangChain"), (*path, 0))
+    if items and is_lesson_item(items[0]):
+        lesson = [lesson_item(item, (*path, index)) for index, item in enumerate(items)]
+        return Found(lesson, path, range(len(items)), "lesson")
+    is_in_body = bool(path) and path[-1] in _BODY_KEYS
+    if items and not is_in_body and not any(map(_may_be_message, items)):
+        raise ShapeFault(say("no-history"), (*path, 0))
+    return Found(items, path, range(len(items)))
+
+
+def _require_few(messages: list[Any], path: Path) -> None:
+    if len(messages) > MAX_MESSAGES:
+        raise ShapeFault(say("too-many", limit=MAX_MESSAGES), ())
+
+
+def _may_be_message(item: Any) -> bool:
+    """Tell messages, if only those of a library, from content blocks, tools, errors and other data."""
+    return isinstance(item, dict) and "tool_use_id" not in item and not _MESSAGE_KEYS.isdisjoint(item)
+
+
+def _is_run(item: Any) -> bool:
+    """Say whether this holds messages, as opposed to being one."""
+    if isinstance(item, list):
+        return not item or isinstance(item[0], dict | list)
+    if not isinstance(item, dict) or "role" in item or "call_id" in item:
+        return False
+    if any(isinstance(item.get(key), list) for key in _BODY_KEYS + _LOG_KEYS):
+        return True
+    if "type" in item:  # A block or an item, whose `input` or `data` is its own, unless it logs a request.
+        return isinstance(item.get("request"), dict) and _is_run(item["request"])
+    return _has_lone_prompt(item) or any(
+        isinstance(item.get(key), dict) and _is_run(item[key]) for key in _WRAPPERS
+    )
+
+
+def _has_lone_prompt(body: dict[str, Any]) -> bool:
+    """Two APIs take one prompt in place of a list. Without a model, `input` is some log's own field."""
+    is_responses = isinstance(body.get("input"), str) and ("model" in body or len(body) == 1)
+    return is_responses or isinstance(body.get("contents"), str | dict)
+
+
+def _is_transcript_line(line: dict[str, Any]) -> bool:
+    if line.get("type") in ("user", "assistant") and "message" in line:
+        return True
+    return "type" in line and any(key in line for key in ("parentUuid", "leafUuid", "sessionId"))
+
+
+def _unsupported_log(line: dict[str, Any]) -> str | None:
+    kind = line.get("type")
+    if kind in ("session_meta", "response_item", "event_msg", "turn_context") and "payload" in line:
+        return "Codex CLI"
+    if kind == "message" and isinstance(line.get("message"), dict):
+        return "pi"
+    if kind is None and "source" in line and any(key in line for key in ("action", "observation", "kind")):
+        return "OpenHands"
+    return None
+
+
+def _is_newest_first(items: list[Any]) -> bool:
+    """Recognise a list that OpenAI returned in its default order: every output comes before its call."""
+    outputs: dict[str, list[bool]] = {}
+    for item in items:
+        if isinstance(item, dict) and isinstance(call_id := item.get("call_id"), str):
+            outputs.setdefault(call_id, []).append(str(item.get("type")).endswith("_output"))
+    pairs = [order for order in outputs.values() if len(set(order)) == 2]
+    return bool(pairs) and all(order[0] and not order[-1] for order in pairs)
+
+
+def _reported_tokens(body: dict[str, Any], log: dict[str, Any]) -> int | None:
+    """Return the prompt size in the response that the log keeps beside this very request."""
+    last = next((body[key][-1] for key in _BODY_KEYS if isinstance(body.get(key), list) and body[key]), None)
+    if not isinstance(last, dict) or last.get("role") in ("assistant", "model"):
+        return None  # The reply was added to the list after the count was taken.
+    if any(body.get(key) for key in _SERVER_STATE):
+        return None
+
+    # A usage with no response around it may be the total of a whole run.
+    response = log if "choices" in log else log.get("response")
+    usage = response.get("usage", response.get("usageMetadata")) if isinstance(response, dict) else None
+    if not isinstance(usage, dict) or usage.get("server_tool_use") or usage.get("iterations"):
+        return None
+    for first, *cached in (
+        ("prompt_tokens",),
+        ("promptTokenCount",),
+        ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
+        ("inputTokens", "cacheWriteInputTokens", "cacheReadInputTokens"),
+    ):
+        counts: list[Any] = [usage.get(first), *(usage.get(key) or 0 for key in cached)]
+        if all(type(count) is int and 0 <= count <= MAX_COUNT for count in counts):
+            return sum(counts) or None
+    return None

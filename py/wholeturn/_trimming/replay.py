@@ -1,0 +1,56 @@
+"""Following a run turn by turn, to see what each request would have held and cost."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from wholeturn._counting.meter import Meter
+from wholeturn._model.errors import CannotFit
+from wholeturn._model.steps import run
+
+from .fit import OFFLINE, plan_for
+from .options import Options
+from .plan import Plan
+
+
+class Request(NamedTuple):
+    length: int  # How many messages the run had by then.
+    untrimmed: int
+    plan: Plan | None  # None where it could not fit.
+    broke_cache: bool  # The previous request is not a prefix of this one.
+    resent: int  # Tokens that were sent before, or stand in for such, and now follow a change.
+
+
+def replay(meter: Meter, budget: int, options: Options, limit: int | None = None) -> Iterator[Request]:
+    """One request for each turn, up to `limit`, made from all the messages up to that turn's end."""
+    history = meter.history
+    ends = [*history.format.turn_starts(history)[1:], len(history)]
+    previous: list[tuple[Any, ...]] = []
+    sent = 0
+    for length in ends[:limit]:
+        earlier = meter.prefix(length)
+        pins = tuple(index for index in options.pin if index < length)
+        try:
+            plan = run(plan_for(earlier, budget, options._replace(pin=pins)), OFFLINE)
+        except CannotFit:
+            yield Request(length, earlier.total, None, False, 0)
+            continue
+        prompt = _prompt(plan)
+        shared = next(
+            (n for n, (a, b) in enumerate(zip(previous, prompt, strict=False)) if a != b), len(previous)
+        )
+        broke = prompt[: len(previous)] != previous
+        resent = sum(tokens for index, tokens, _ in prompt[shared:] if index < sent) if broke else 0
+        yield Request(length, earlier.total, plan, broke, resent)
+        previous, sent = prompt, length
+
+
+def _prompt(plan: Plan) -> list[tuple[Any, ...]]:
+    """Each message sent: its index, its size, and whatever was done to it."""
+    dropped, rewrites, costs = set(plan.dropped_messages()), plan.rewrites(), plan.costs()
+    prompt: list[tuple[Any, ...]] = [
+        (i, cost, rewrites.get(i)) for i, cost in enumerate(costs) if i not in dropped
+    ]
+    if plan.note:
+        position = plan.note_position()
+        prompt.insert(sum(entry[0] < position for entry in prompt), (-1, plan.note.tokens, plan.note.message))
+    return prompt

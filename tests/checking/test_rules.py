@@ -1,0 +1,469 @@
+"""Each provider's rules, and what it is known to accept.
+
+A row is a request and the findings that `check` must give, all of them. In a finding, `?` marks a warning
+and the number is the index.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.histories import FORMATS
+from wholeturn import check, repair
+from wholeturn._model.findings import FAULTS
+
+ROWS = {}
+UNMENDABLE = {"no-messages", "search-result-altered", "mixed-function-styles", "media-from-assistant"}
+UNMENDABLE |= {"foreign-message", "unsupported-role"}
+
+
+def rows(format, key, settings):
+    def add(name, expected, *messages, **overrides):
+        body = {**settings, **overrides, key: list(messages)}
+        ROWS[f"{format}: {name}"] = (format, {k: v for k, v in body.items() if v is not None}, expected)
+
+    return add
+
+
+def user(*blocks):
+    return {"role": "user", "content": list(blocks)}
+
+
+def assistant(*blocks):
+    return {"role": "assistant", "content": list(blocks)}
+
+
+def said(role, content="Hello.", **more):
+    return {"role": role, "content": content, **more}
+
+
+USER, REPLY, SYSTEM = said("user"), said("assistant"), said("system")
+
+
+def anthropic_rows():
+    tools = [{"name": "look", "input_schema": {}}, {"type": "web_search_20250305", "name": "web_search"}]
+    row = rows("anthropic", "messages", {"model": "claude-opus-4-8", "tools": tools})
+
+    def text(words="Hello.", **more):
+        return {"type": "text", "text": words, **more}
+
+    def call(call_id, **more):
+        return {"type": "tool_use", "id": call_id, "name": "look", "input": {}, **more}
+
+    def result(call_id, **more):
+        return {"type": "tool_result", "tool_use_id": call_id, "content": "Found.", **more}
+
+    a, b, ra, rb = call("a"), call("b"), result("a"), result("b")
+    ask = (USER, assistant(a))
+    row("a result without a call", "orphan-result 1", USER, user(ra))
+    row("a result whose call is further back", "misplaced-result 4", *ask, USER, REPLY, user(ra))
+    row("a result sent again later", "orphan-result 4", *ask, user(ra), REPLY, user(ra))
+    row("a result ahead of its call", "misplaced-result 0", user(ra), assistant(a), USER)
+    row("a result in the reply itself", "misplaced-result 1", USER, assistant(a, ra), USER)
+    row("a call without a result", "unanswered-call 1", *ask, USER)
+    row("a parallel call without a result", "unanswered-call 1", USER, assistant(a, b), user(ra))
+    row("a call from the user", "call-from-user 0", user(text(), a))
+    row("text ahead of a result", "result-not-first 2", *ask, user(text(), ra))
+    row("a message ahead of a result", "result-not-first 3", *ask, USER, user(ra))
+    row("text between results", "result-not-first 2", USER, assistant(a, b), user(ra, text(), rb))
+    row("two results for one call", "duplicate-result 2", *ask, user(ra, ra))
+    row("one id twice", "duplicate-call-id 1", USER, assistant(a, a), user(ra, ra))
+    row("one id twice in joined replies", "duplicate-call-id 2", *ask, assistant(a), user(ra, ra))
+    row("a colon in an id", "bad-call-id 1", USER, assistant(call("f:0")), user(result("f:0")))
+    row("arguments as text", "bad-arguments 1", USER, assistant(call("a", input="{}")), user(ra))
+    row("a result that is a bare object", "malformed-content 2", *ask, user(result("a", content={"n": 1})))
+    row("a block outside a list", "malformed-content 0", said("user", text()))
+    row("a string among blocks", "malformed-content 0", user("Hello."))
+    row("an empty text", "blank-text 1", USER, assistant(text(""), a), user(ra))
+    row("an empty text in a result", "blank-text 2", *ask, user(result("a", content=[text("")])))
+    row("an empty text in the system prompt", "blank-text None", USER, system=[text(), text("")])
+    row("white space alone", "blank-text 2", USER, REPLY, said("user", " \n"))
+    row("white space beside a call", "blank-text? 1", USER, assistant(text("\n"), a), user(ra))
+    row("no content", "empty-message 1, empty-message 2", USER, assistant(), said("user", ""), USER)
+    row("no messages", "no-messages None")
+    row("an error with no content", "empty-error 2", *ask, user(result("a", content="", is_error=True)))
+    row("a final reply", "ends-on-assistant 1", USER, REPLY, model="claude-sonnet-4-6")
+    row("a final reply before 4.6", "", USER, REPLY, model="claude-sonnet-4-20250514")
+    row("an empty final reply before 4.6", "", USER, assistant(), model="claude-3-5-haiku-latest")
+    row("a final reply on an unknown model", "ends-on-assistant? 1", USER, REPLY, model=None)
+    row("text behind a call", "text-after-call? 1", USER, assistant(a, text()), user(ra))
+    row("an unknown role", "unsupported-role 0", said("human"))
+    chat_result = said("tool", tool_call_id="a")
+    row("a result in another API's form", "unanswered-call 1, foreign-message 2", *ask, chat_result)
+
+    search = {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}}
+    hit = {"type": "web_search_result", "encrypted_content": "x"}
+    found = {"type": "web_search_tool_result", "tool_use_id": "s", "content": [hit]}
+    both, by_code = (USER, assistant(search, a)), call("b", caller={"tool_id": "s"})
+    row("a server call without a result", "unanswered-server-call 1", USER, assistant(search, text()), USER)
+    row(
+        "no server result in the next reply",
+        "unanswered-server-call 1",
+        *both,
+        user(ra),
+        assistant(b),
+        user(rb),
+    )
+    row("a server result without a call", "orphan-server-result 1", USER, assistant(found, text()), USER)
+    row("a server result from the user", "misplaced-result 2", USER, assistant(search), user(found, text()))
+    row(
+        "text during a server call",
+        "interrupted-server-call 2",
+        *both,
+        user(ra, text()),
+        assistant(found),
+        USER,
+    )
+    row("a waiting server tool that is gone", "undeclared-tool 1", *both, user(ra), tools=tools[:1])
+    row("a server result in the next reply", "", *both, user(ra), assistant(found, text()), USER)
+    row("a server call that still waits", "", *both, user(ra))
+    row("code that goes on calling tools", "", *both, user(ra), assistant(by_code), user(rb))
+    row("a paused reply", "ends-on-assistant? 1", USER, assistant(search))
+    bare_hit = found | {"content": [hit | {"encrypted_content": ""}]}
+    row("a search result cut short", "search-result-altered 1", USER, assistant(search, bare_hit), USER)
+
+    thought, on = {"type": "thinking", "thinking": "", "signature": "s"}, {"type": "enabled"}
+    row("unsigned thinking", "unsigned-thinking 1", USER, assistant(thought | {"signature": ""}, a), user(ra))
+    row(
+        "emptied thinking", "unsigned-thinking 1", USER, assistant({"type": "redacted_thinking"}, a), user(ra)
+    )
+    row("thinking last", "ends-in-thinking 1", USER, assistant(text(), thought), USER)
+    row("thinking in joined replies", "joined-thinking? 2", USER, *[assistant(thought, text())] * 2, USER)
+    row("an open loop without thinking", "missing-thinking? 1", *ask, user(ra), thinking=on)
+    row("thinking in a message of its own", "", USER, assistant(thought), assistant(a), user(ra))
+    row("thinking that is not first", "", USER, assistant(text(), thought, a), user(ra))
+    row("thinking left out of finished turns", "", *ask, user(ra), REPLY, USER, thinking=on)
+
+    effort = said("system", [], output_config={"effort": "low"})
+    row("system first", "misplaced-system 0", SYSTEM, USER)
+    row("system ahead of the user", "misplaced-system 1", USER, SYSTEM, USER)
+    row("system behind a reply", "misplaced-system 2", USER, REPLY, SYSTEM)
+    row("system inside a pair", "misplaced-system 2, misplaced-result 3", *ask, SYSTEM, user(ra))
+    row("system on an older model", "unsupported-role 1", USER, SYSTEM, model="claude-haiku-4-5")
+    row("system on an unknown model", "unsupported-role? 1", USER, SYSTEM, model=None)
+    row("system messages in their place", "", USER, SYSTEM, SYSTEM, assistant(a), user(ra), SYSTEM)
+    row("system behind a server result", "", USER, assistant(search, found), SYSTEM)
+    row("settings alone, anywhere", "", effort, USER, effort, USER, assistant(a), effort, user(ra))
+
+    mark = {"type": "ephemeral"}
+    short, long = text(cache_control=mark), text(cache_control=mark | {"ttl": "1h"})
+    row("four cache marks", "", user(short, short, short), system=[long])
+    row("five cache marks", "too-many-cache-marks 0", user(*[short] * 3), system=[short], cache_control=mark)
+    row("a long mark behind a short one", "misplaced-cache-mark 0", user(long), system=[short])
+    marked = thought | {"cache_control": mark}
+    row("a mark on thinking", "misplaced-cache-mark 1", USER, assistant(marked, text()), USER)
+
+    summary = {"type": "compaction", "content": "So far."}
+    signed = assistant(summary | {"signature": "s"})
+    row("a signed compaction first", "", signed, USER)
+    row("the task ahead of a signed compaction", "misplaced-compaction 1", USER, signed, USER)
+    row("a signed compaction twice", "misplaced-compaction 2", signed, USER, signed, USER)
+    row("an empty compaction", "empty-compaction 1", USER, assistant(summary | {"content": ""}, text()), USER)
+    row("a failed compaction", "", USER, assistant(summary | {"content": None}, text()), USER)
+    row("the task ahead of an unsigned compaction", "", USER, assistant(summary), USER)
+
+    def loads(name):
+        return user(result("a", content=[{"type": "tool_reference", "tool_name": name}]))
+
+    def adds(**tool):
+        return said("system", [{"type": "tool_addition", "tool": tool}])
+
+    row("a reference to a declared tool", "", *ask, loads("look"))
+    row("a reference to no tool", "undeclared-tool 2", *ask, loads("other"))
+    row("an addition of no tool", "undeclared-tool 1", USER, adds(type="tool_reference", name="other"))
+    inline = adds(type="tool_definition", definition={"name": "other"})
+    row("a reference to a tool defined on the way", "", USER, inline, assistant(a), loads("other"))
+
+    row("the same role twice", "", USER, USER, REPLY, REPLY, USER)
+    row("a call first, and no tools", "", assistant(a), user(ra), tools=None)
+    row("an id used again", "", *ask, user(ra), assistant(a), user(ra))
+    row("text behind a result with no content", "", *ask, user(result("a", content=None), text()))
+    row("results spread and out of order", "", USER, assistant(a, b), user(rb), user(ra))
+    row("a space among real texts", "", USER, assistant(text(), text(" "), text()), USER)
+    row("a block of a new type", "", user({"type": "fallback"}))
+
+
+def chat_rows():
+    row = rows("openai-chat", "messages", {"model": "gpt-4o"})
+
+    def calls(*ids, arguments="{}"):
+        made = [
+            {"id": i, "type": "function", "function": {"name": "look", "arguments": arguments}} for i in ids
+        ]
+        return said("assistant", None, tool_calls=made)
+
+    def tool(call_id, content="Found."):
+        return said("tool", content, tool_call_id=call_id)
+
+    ask = (USER, calls("a"))
+    row("a result without a call", "orphan-result 2", USER, REPLY, tool("a"))
+    row("a result for another id", "unanswered-call 1, orphan-result 2", *ask, tool("b"))
+    row("a parallel call without a result", "unanswered-call 1", USER, calls("a", "b"), tool("a"), USER)
+    row("a call last", "unanswered-call 1", *ask)
+    for between in (USER, REPLY, SYSTEM):
+        row(f"{between['role']} inside a pair", "misplaced-result 3", *ask, between, tool("a"))
+    row("parallel calls in two messages", "misplaced-result 3", *ask, calls("b"), tool("a"), tool("b"))
+    row("two results for one call", "duplicate-result 3", *ask, tool("a"), tool("a"))
+    row("no calls in the list", "empty-tool-calls 1", USER, REPLY | {"tool_calls": []}, USER)
+    row("null content", "empty-message 1, empty-message 2", USER, said("assistant", None), said("user", None))
+    row("a null result", "empty-message 2", *ask, tool("a", None))
+    row("a result that is a bare object", "malformed-content 2", *ask, tool("a", {"n": 1}))
+    row("arguments as an object", "bad-arguments 1", USER, calls("a", arguments={}), tool("a"))
+    row("one id twice", "duplicate-call-id 1", USER, calls("a", "a"), tool("a"), tool("a"))
+    row("no id", "bad-call-id 1", USER, calls(""), tool(""))
+    row("a long id", "bad-call-id? 1", USER, calls("a" * 41), tool("a" * 41))
+    row("a very long id", "bad-call-id 1", USER, calls("a" * 99), tool("a" * 99))
+    row("a very long id elsewhere", "bad-call-id? 1", USER, calls("a" * 99), tool("a" * 99), model="qwen3")
+
+    old = said("assistant", None, function_call={"name": "look", "arguments": "{}"})
+    answer = said("function", name="look")
+    row("the old form", "", USER, old, answer)
+    row("the old form without a name", "missing-function-name 2", USER, old, said("function"))
+    row("the old form unpaired", "orphan-result? 1, unanswered-call? 2", USER, answer, old, USER)
+    row("the old form on GPT-5", "unsupported-role 2", USER, old, answer, model="gpt-5")
+    row("a new call answered the old way", "unanswered-call 1, orphan-result? 2", *ask, answer)
+    row("new messages with old settings", "mixed-function-styles 2", *ask, tool("a"), functions=[{}])
+    row("system on o1-mini", "unsupported-role 0", SYSTEM, USER, model="o1-mini")
+
+    row("a call first", "", calls("a"), tool("a"))
+    row("system alone", "", SYSTEM)
+    row("any order of roles", "", USER, USER, SYSTEM, said("developer"), REPLY, REPLY)
+    row("empty texts", "", said("user", ""), calls("a"), tool("a", ""))
+    row("a refusal", "", USER, said("assistant", None, refusal="No."), USER)
+    row("results out of order, ids used again", "", *ask, tool("a"), calls("a", "b"), tool("b"), tool("a"))
+
+
+def responses_rows():
+    row = rows("openai-responses", "input", {"model": "gpt-5"})
+
+    def call(call_id, **more):
+        return {"type": "function_call", "call_id": call_id, "name": "look", "arguments": "{}", **more}
+
+    def output(call_id, **more):
+        return {"type": "function_call_output", "call_id": call_id, "output": "Found.", **more}
+
+    a, b, ra, rb = call("a", id="fc_a"), call("b", id="fc_b"), output("a"), output("b")
+    row("an output without a call", "orphan-result 1", USER, ra)
+    row("an output ahead of its call", "misplaced-result 1", USER, ra, a)
+    row("an output for a stored call", "", ra, previous_response_id="resp_1")
+    row("an output in a conversation", "", ra, conversation={"id": "conv_1"})
+    row("an output for a referenced call", "orphan-result? 1", {"type": "item_reference", "id": "fc_a"}, ra)
+    row("an output with the item's id", "unanswered-call 1, bad-call-id 2", USER, a, output("fc_a"))
+    row("an output sent again", "duplicate-result? 4", USER, a, ra, REPLY, ra)
+    row("an output that is a bare object", "malformed-content 2", USER, a, output("a", output={"n": 1}))
+    row("a call without an output", "unanswered-call 2", USER, a, b, ra)
+    waits = call("a") | {"async": True}
+    row("an async call without an output", "unanswered-call? 1, unanswered-call 2", USER, waits, b)
+    row("arguments as an object", "bad-arguments 1", USER, call("a", arguments={}), ra)
+    for kind in ("custom_tool", "computer", "shell", "local_shell", "apply_patch"):
+        made, key = {"type": f"{kind}_call", "call_id": "a"}, "id" if kind == "local_shell" else "call_id"
+        row(f"a {kind} call alone", "unanswered-call 1", USER, made)
+        row(f"a {kind} pair", "", USER, made, {"type": f"{kind}_call_output", key: "a"})
+    approval = {"type": "mcp_approval_response", "approval_request_id": "m", "approve": True}
+    row("an approval without its request", "orphan-result 1", USER, approval)
+    row("an approval", "", USER, {"type": "mcp_approval_request", "id": "m"}, approval)
+    program, outcome = {"type": "program", "call_id": "p"}, {"type": "program_output", "call_id": "p"}
+    row("a program's output without it", "orphan-server-result 1", USER, outcome)
+    row("a program", "", USER, program, a, ra, outcome)
+
+    thought = {"type": "reasoning", "id": "rs_1", "summary": []}
+    sealed, reply = thought | {"encrypted_content": "x"}, REPLY | {"id": "msg_1"}
+    row("reasoning last", "reasoning-without-follower 1", USER, thought)
+    row("reasoning ahead of the user", "reasoning-without-follower 1", USER, thought, USER)
+    row("reasoning ahead of a reply with no id", "reasoning-without-follower 1", USER, thought, REPLY)
+    row("reasoning that was not stored", "reasoning-not-stored 1", USER, thought, a, ra, store=False)
+    row("one reasoning for several calls", "", USER, sealed, a, b, ra, rb, store=False)
+    row("reasoning twice", "", USER, thought, thought | {"id": "rs_2"}, reply, USER)
+    row("reasoning with no ids", "", USER, sealed | {"id": None}, call("a"), ra)
+    row("one item id twice", "duplicate-item-id 3", USER, reply, USER, reply, USER)
+    row("a wrong prefix", "bad-item-id 1", USER, call("a", id="call_a"), ra)
+    row("null content", "empty-message 1", USER, said("user", None))
+    row("no items", "no-messages None")
+    row("a result in another API's form", "foreign-message 1", USER, said("tool", tool_call_id="a"))
+
+    row("a compaction first", "", {"type": "compaction", "id": "cmp_1", "encrypted_content": "x"}, USER)
+    row("a call first, a developer last, empty text", "", a, ra, said("user", ""), said("developer"))
+    row("items inside a pair", "", USER, a, USER, reply, ra)
+    row("an output of another type", "", USER, {"type": "tool_search_call", "call_id": "a"}, ra)
+    row("a call_id used again", "", USER, call("a"), call("a"), ra, ra, call("a"), ra)
+    row("a call_id used again inside a pair", "", USER, call("a"), USER, call("a"), ra, ra)
+    row("items that stand alone", "", USER, {"type": "web_search_call", "id": "ws_1"}, {"type": "new"})
+
+
+def gemini_rows():
+    row = rows("gemini", "contents", {"model": "gemini-2.5-flash"})
+
+    def person(*parts):
+        return {"role": "user", "parts": list(parts)}
+
+    def model(*parts):
+        return {"role": "model", "parts": list(parts)}
+
+    def call(name, **more):
+        return {"functionCall": {"name": name, "args": {}, **more}}
+
+    def response(name, **more):
+        return {"functionResponse": {"name": name, "response": {}, **more}}
+
+    text, a, b, ra, rb = {"text": "Hello."}, call("a"), call("b"), response("a"), response("b")
+    task, reply, signed = person(text), model(text), a | {"thoughtSignature": "s"}
+    ask, three, newest = (task, model(a)), "gemini-3-flash-preview", "gemini-3.6-flash"
+    row("a response without a call", "orphan-result 2", task, reply, person(ra))
+    row("a response first", "orphan-result 0", person(ra), task)
+    row("a response of another name", "unanswered-call 1, orphan-result 2", *ask, person(rb))
+    row("too few responses", "unanswered-call 1", task, model(a, a), person(ra))
+    row("too many responses", "duplicate-result 2", *ask, person(ra, ra))
+    row("a message inside a pair", "misplaced-result? 3", *ask, task, person(ra))
+    row("responses in two contents", "split-results? 3", task, model(a, b), person(ra), person(rb))
+    row("a call first", "starts-with-assistant 0", model(a), person(ra))
+    row(
+        "an unsigned call",
+        "unsigned-call 3",
+        task,
+        model(signed),
+        person(ra),
+        model(a),
+        person(ra),
+        model=three,
+    )
+    row("an unsigned call on an unknown model", "unsigned-call? 1", *ask, person(ra), model=None)
+    row("text that opens no turn", "unsigned-call 1", *ask, person(text, ra), model=three)
+    row("signatures where needed", "", *ask, person(ra), task, model(signed, b), person(ra, rb), model=three)
+    row("calls in two contents", "", task, model(signed), model(b), person(ra, rb), model=three)
+    row("a final reply", "ends-on-assistant 1", task, reply, model=newest)
+    row("a final reply on 3.1", "", task, reply, model="gemini-3.1-pro-preview")
+    row("a final reply on an unknown model", "ends-on-assistant? 1", task, reply, model="gemini-flash-latest")
+    row("text behind a response", "text-after-result 2", task, model(signed), person(ra, text), model=newest)
+    row("text ahead of a response", "", task, model(signed), person(text, ra), model=newest)
+    row("text in its own content", "", task, model(signed), person(ra), task, model=newest)
+    row("text behind a response on 2.5", "", *ask, person(ra, text))
+    row("no parts", "empty-message 1", task, model(), task)
+    row("content in place of parts", "malformed-content 0", USER)
+    row("an empty text on 3.7", "blank-text? 0", person({"text": ""}), model="gemini-3.7-flash")
+    twice, answered = call("a", id="1"), response("a", id="1")
+    row("one id twice", "duplicate-call-id 1", task, model(twice, twice), person(answered, answered))
+    row("a system role", "unsupported-role 0", {"role": "system", "parts": [text]}, task)
+    row("an assistant role", "unsupported-role 1", task, reply | {"role": "assistant"}, task)
+
+    row("a greeting, no role, and an empty text", "", reply, {"parts": [text]}, person({"text": ""}))
+    row("responses out of order", "", task, model(a, b), person(rb, ra))
+    row("an id on one half, used again", "", task, *[model(twice), person(ra)] * 2)
+    nulls = {"text": None, "function_call": None, "function_response": None}
+    dumped = [
+        model(nulls | {"function_call": {"name": "a"}}),
+        person(nulls | {"function_response": {"name": "a"}}),
+    ]
+    row("a Python dump", "", task, *dumped)
+
+
+def bedrock_rows():
+    nova, llama, claude = "us.amazon.nova-pro-v1:0", "meta.llama4-scout", "us.anthropic.claude-sonnet-4-6"
+    row = rows("bedrock", "messages", {"modelId": nova, "toolConfig": {"tools": [{}]}})
+
+    def call(call_id, **more):
+        return {"toolUse": {"toolUseId": call_id, "name": "look", "input": {}, **more}}
+
+    def result(call_id, **more):
+        return {"toolResult": {"toolUseId": call_id, "content": [{"text": "Found."}], **more}}
+
+    text, a, b, ra, rb = {"text": "Hello."}, call("a"), call("b"), result("a"), result("b")
+    task, reply, document = user(text), assistant(text), {"document": {"name": "d"}}
+    ask = (task, assistant(a))
+    row("a result without a call", "orphan-result 2", task, reply, user(ra))
+    row("a call without a result", "unanswered-call 1", task, assistant(a, b), user(ra))
+    row("results in two messages", "misplaced-result 3", task, assistant(a, b), user(ra), user(rb))
+    row("a reply inside a pair", "misplaced-result? 3", *ask, reply, user(ra))
+    row("no toolConfig", "missing-tool-config 1", *ask, user(ra), toolConfig=None)
+    row("a reply first on Nova", "starts-with-assistant 0", reply, task)
+    row("a reply first on Claude", "", reply, task, modelId=claude)
+    row("a reply first on Qwen", "", reply, task, modelId="qwen.qwen3-32b-v1:0")
+    row("a reply first on an unknown model", "starts-with-assistant? 0", reply, task, modelId=None)
+    row("text beside a result on Llama", "content-beside-result 2", *ask, user(ra, text), modelId=llama)
+    row("a PDF beside a result", "content-beside-result? 2", *ask, user(ra, text, document), modelId=claude)
+    row("a blank message", "blank-text 2", task, reply, user({"text": " "}))
+    row("white space beside a call", "blank-text 1", task, assistant({"text": "\n"}, a), user(ra))
+    row("no content", "empty-message 1", task, assistant(), task)
+    row("content as a string", "malformed-content 0", USER)
+    row("a result as a string", "malformed-content 2", *ask, user(result("a", content="Found.")))
+    row("one id twice", "duplicate-call-id 1", task, assistant(a, a), user(ra, ra))
+    for bad in ("a" * 65, "a b", ""):
+        row(f"the id {bad[:3]!r}", "bad-call-id 1", task, assistant(call(bad)), user(result(bad)))
+    row("a document alone", "document-without-text 0", user(document))
+    row("an image from the model", "media-from-assistant 1", task, assistant({"image": {}}), task)
+    row("the same role twice on Llama", "repeated-role? 1", task, task, modelId=llama)
+    row("system on Nova", "unsupported-role? 1", task, said("system", [text]))
+
+    unsigned, point = (
+        {"reasoningContent": {"reasoningText": {"text": "Hmm."}}},
+        {"cachePoint": {"type": "default"}},
+    )
+    on_claude = {
+        "ends-on-assistant 1": (task, reply),
+        "result-not-first 2": (*ask, user(text, ra)),
+        "unsigned-thinking 1": (task, assistant(unsigned, text), task),
+        "bad-arguments 1": (task, assistant(call("a", input="{}")), user(ra)),
+        "bad-call-id? 1": (task, assistant(call("f.a:0")), user(result("f.a:0"))),
+        "empty-error 2": (*ask, user(result("a", content=[], status="error"))),
+        "too-many-cache-marks 0": (user(*[text, point] * 5),),
+    }
+    for expected, messages in on_claude.items():
+        row(f"{expected} on Claude", expected, *messages, modelId=claude)
+        row(f"{expected} not on Nova", "", *messages)
+
+    row("two user messages, and a newline beside text", "", task, user(text, {"text": "\n"}))
+    row("text behind a result, and an id used again", "", *ask, user(ra, text), assistant(a), user(ra))
+    row("a built-in tool", "", task, assistant(call("s", type="server_tool_use"), result("s"), text), task)
+
+
+for add_rows in (anthropic_rows, chat_rows, responses_rows, gemini_rows, bedrock_rows):
+    add_rows()
+
+
+def brief(findings):
+    return sorted(f"{f.code}{'?' * (f.severity == 'warning')} {f.index}" for f in findings)
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_the_findings(name):
+    format, request, expected = ROWS[name]
+    assert brief(check(request, format=format)) == sorted(filter(None, expected.split(", ")))
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_repair_clears_the_errors_and_leaves_the_warnings(name):
+    format, request, _ = ROWS[name]
+    errors = {finding.code for finding in check(request, format=format) if finding.severity == "error"}
+    result = repair(request, format=format)
+    assert {finding.code for finding in result.unmended} <= errors & UNMENDABLE
+    assert errors or result.edits == []
+    assert repair(result.history, format=format).edits == []
+
+
+def test_the_limit_on_messages():
+    assert brief(check([USER] * 100_001, format="anthropic")) == ["too-many-messages None"]
+
+
+def test_every_code_has_a_test():
+    tested = {
+        entry.split()[0].rstrip("?")
+        for *_, expected in ROWS.values()
+        for entry in expected.split(", ")
+        if entry
+    }
+    assert FAULTS.templates.keys() - tested == {"too-many-messages", "misplaced-task", "wrong-kind"}
+
+
+def test_the_table_in_the_docs_agrees_with_the_rules():
+    text = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    cells = re.findall(r"^\| `([a-z-]+)` \| ([ACRGBL ]+) \| ([^|]+) \| ([^|]+) \|$", text, re.MULTILINE)
+    table = {code: rest for code, *rest in cells}
+    assert table.keys() == FAULTS.templates.keys()
+    letters = dict(zip(FORMATS, "ACRGB", strict=True))
+    for name, (format, request, _) in ROWS.items():
+        unmended = {finding.code for finding in repair(request, format=format).unmended}
+        for finding in check(request, format=format):
+            where, severity, remedy = table[finding.code]
+            assert letters[format] in where, name
+            assert finding.severity in severity.lower(), name
+            assert finding.code not in unmended or "nothing" in remedy.lower(), name

@@ -1,0 +1,183 @@
+"""What the page is told agrees with what the library does."""
+
+import json
+import random
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import wholeturn
+from tests import histories
+from wholeturn._page import answer, precompute
+from wholeturn._page.session import Session
+
+WEB = Path(__file__).resolve().parents[2] / "web"
+INDEX = json.loads((WEB / "content/examples/index.json").read_text("utf-8"))
+ENGLISH = json.loads((WEB / "content/locales/en.json").read_text("utf-8"))
+
+
+def opened(text):
+    """ask(op, **request) on a new session that holds the text. Answers pass through JSON."""
+    session = Session()
+
+    def ask(op, budget=0, settings=None, **request):
+        request = {"op": op, "budget": budget, "settings": settings or {}, **request}
+        return json.loads(json.dumps(answer(session, request)))
+
+    ask.reading = ask("read", text=text)
+    return ask
+
+
+def example(name):
+    return precompute.example(WEB / "content/examples", INDEX[name])
+
+
+def random_case(format, seed, *, text_options):
+    rng = random.Random(seed)
+    history = histories.sound(rng, format, turns=rng.randint(1, 8))
+    if seed % 3 == 0:
+        history = histories.damaged(rng, history, format)
+    total = wholeturn.count(history, format=format)
+    choices = {"reserve": 20, "pin": [0, 1], "pin_latest_user": True, "thinking": "strip", "keep_turns": 3}
+    choices |= {"target": total // 2}
+    if text_options:
+        choices |= {
+            "clear_results": 1,
+            "clip_results": 50,
+            "note": True,
+            "summary_tokens": 80,
+            "retrieve": 60,
+        }
+    settings = {"format": format} | {name: value for name, value in choices.items() if rng.random() < 0.25}
+    settings["pin"] = [
+        index for index in settings.get("pin", []) if index < len(histories.messages_of(history))
+    ]
+    return history, settings, [rng.randint(total // 4, total + 30) for _ in range(4)]
+
+
+@pytest.mark.parametrize("format", histories.FORMATS)
+def test_the_picture_and_the_result_are_those_of_fit(format):
+    for seed in range(40):
+        history, settings, budgets = random_case(format, seed, text_options=True)
+        ask = opened(json.dumps(history))
+        summarise = wholeturn.digest if "summary_tokens" in settings else None
+        for budget in budgets:
+            view = ask("view", budget, settings)
+            if not view["verdict"]["fits"]:
+                with pytest.raises(wholeturn.CannotFit) as refusal:
+                    wholeturn.fit(history, budget, summarise=summarise, **settings)
+                assert (view["report"], view["verdict"]["needed"]) == ("cannot fit", refusal.value.needed)
+                continue
+            result = wholeturn.fit(history, budget, summarise=summarise, **settings)
+            assert [row["index"] for row in view["rows"] if row["dropped"]] == result.dropped
+            assert view["verdict"]["tokens"] == sum(sent for _, _, sent in view["bar"]) == result.tokens
+            assert json.loads(ask("result", budget, settings)["text"]) == result.history
+            assert all(f"why.{row['why']}" in ENGLISH for row in view["rows"])
+
+
+@pytest.mark.parametrize("format", histories.FORMATS)
+def test_sizes_alone_give_the_same_verdict_and_hold_none_of_the_words(format):
+    for seed in range(60):
+        history, settings, budgets = random_case(format, seed, text_options=False)
+        real = opened(json.dumps(history))
+        text = real("sizes", 0, settings)["text"]
+        reduced = opened(text)
+        for budget in budgets:
+            one, other = real("view", budget, settings), reduced("view", budget, settings | {"format": None})
+            assert (one["report"], one["verdict"], one["bar"]) == (
+                other["report"],
+                other["verdict"],
+                other["bar"],
+            )
+            codes = [
+                [(f["index"], f["sentence"][0]) for f in view["sheet"]["findings"]] for view in (one, other)
+            ]
+            assert codes[0] == codes[1]
+        assert not re.search("cache|parser|read_file|run_tests|toolu|claude|gpt|gemini", text)
+
+
+def test_sizes_alone_leak_no_name_of_a_role_a_block_or_a_key():
+    history = [{"role": "secret", "secret": 1, "content": [{"type": "secret", "secret": "secret"}]}]
+    assert "secret" not in opened(json.dumps({"model": "secret", "messages": history}))("sizes")["text"]
+
+
+def test_the_python_call_reproduces_the_result_whatever_the_settings_hold(tmp_path, monkeypatch):
+    text = example("planted-fact")["text"]
+    settings = {"model": "x')\nboom(", "clear_results": 0, "clear_exempt": ['"]) #'], "summary_tokens": 99}
+    ask = opened(text)
+    monkeypatch.chdir(tmp_path)
+    Path("history.txt").write_text(text, "utf-8")
+    Path("trim.py").write_text(ask("call", 1200, settings)["text"], "utf-8")
+    assert runpy.run_path("trim.py")["result"].history == json.loads(ask("result", 1200, settings)["text"])
+
+
+def test_the_budget_line_is_placed_in_utf_16_units():
+    line = opened("# 🙂\nbudget 10k\nuser 5 task").reading["budgetLine"]
+    assert line == {"start": 12, "end": 15, "value": 10_000}
+
+
+def test_data_that_is_no_history_is_a_problem_on_its_line():
+    ask = opened('[\n{"role": "user", "content": "a"},\n{"content": "b"}\n]')
+    assert ask("view")["problem"]["line"] == 3
+
+
+def test_settings_out_of_range_are_brought_into_it():
+    view = opened(example("lesson")["text"])("view", 99_999, {"pin": [500], "keep_turns": 0, "retrieve": 5})
+    assert view["report"].startswith("dropped: 1 2 3 4 5 6\n")
+    assert view["needsText"]
+
+
+def test_a_long_history_gives_only_the_rows_that_are_asked_for():
+    ask = opened("user 1 task\n" + "assistant 1 tool_use\nuser 1 tool_result\n" * 500)
+    view = ask("view", 101, window=[895, 905])
+    assert [(row["index"], row["dropped"]) for row in view["rows"]] == [(i, i < 901) for i in range(895, 905)]
+    assert view["bar"] == [["held", 1, 1], ["dropped", 900, 0], ["kept", 98, 98], ["held", 2, 2]]
+
+
+@pytest.mark.parametrize("name", INDEX)
+def test_a_stored_view_holds_up_to_the_next_one(name):
+    stored = json.loads(json.dumps(example(name)))
+    ask = opened(stored["text"])
+    ends = [*(budget - 1 for budget, _ in stored["views"][1:]), 10**6]
+    for (_, view), end in zip(stored["views"], ends, strict=True):
+        assert ask("view", end) == view
+    assert bool(stored["views"][0][1]["sheet"]["errors"]) == name.startswith("refused")
+
+
+@pytest.mark.parametrize("keep_last", range(9))
+def test_every_odd_keep_last_that_cuts_splits_a_pair(keep_last):
+    split = opened(example("lesson")["text"])("shortcut", 10_000, keepLast=keep_last, keepFirst=True)["split"]
+    if keep_last % 2:
+        assert (split["call"], split["result"]) == (8 - keep_last, 9 - keep_last)
+        assert split["refusal"].startswith("messages.1.content.0: unexpected `tool_use_id`")
+    else:
+        assert split is None
+
+
+def test_the_guided_examples_show_what_they_say():
+    found = {
+        each["name"]: each["outcome"]["found"] for each in example("planted-fact")["shown"]["strategies"]
+    }
+    assert (found["truncate"], found["retrieve"]) == (False, True)
+    task = example("why-the-task")["shown"]
+    assert task["losesTask"]
+    assert task["rows"][0]["byTurns"]
+    counted = example("estimate-or-measure")
+    assert counted["views"][0][1]["sheet"]["total"] > 2 * counted["shown"]["quarter"]
+    coding = example("coding-agent")
+    assert opened(coding["text"])("view", coding["budget"])["verdict"]["stripped"] > 0
+
+
+@pytest.mark.parametrize(
+    ("error", "named"),
+    [
+        ("messages.0.content.1: unexpected `tool_use_id` found in `tool_result` blocks: toolu_01.", 1),
+        ("messages.3: `tool_use` ids were found without `tool_result` blocks immediately after: toolu_03", 2),
+        ("messages.5: text content blocks must be non-empty", 5),
+        ("messages.99: text content blocks must be non-empty", None),
+    ],
+)
+def test_an_error_points_at_the_message_that_holds_its_id(error, named):
+    assert opened(example("refused-anthropic")["text"])("refusal", text=error)["index"] == named

@@ -1,0 +1,125 @@
+"""A Claude Code transcript is read as the history that its next request would carry."""
+
+import json
+
+import pytest
+
+from wholeturn import UnreadableHistory
+from wholeturn._text import read
+
+
+def text(words):
+    return {"type": "text", "text": words}
+
+
+def call(name):
+    return {"type": "tool_use", "id": name, "name": "Read", "input": {}}
+
+
+def result(name):
+    return {"type": "tool_result", "tool_use_id": name, "content": "ok"}
+
+
+def user(uuid, parent, content, **more):
+    message = {"role": "user", "content": content}
+    return {"type": "user", "uuid": uuid, "parentUuid": parent, "message": message, **more}
+
+
+def assistant(uuid, parent, reply, block, **more):
+    message = {"id": reply, "role": "assistant", "content": [block], "usage": {"input_tokens": 3}}
+    return {"type": "assistant", "uuid": uuid, "parentUuid": parent, "message": message, **more}
+
+
+def boundary(uuid, **metadata):
+    line = {"type": "system", "subtype": "compact_boundary", "uuid": uuid, "parentUuid": None}
+    return {**line, "compactMetadata": metadata}
+
+
+def contents(*lines):
+    document = read("\n".join(map(json.dumps, lines)))
+    assert (document.form, document.known_tokens) == ("claude-code", None)
+    assert all(list(message) == ["role", "content"] for message in document.history)
+    return [message["content"] for message in document.history]
+
+
+TASK = user("u", None, "Go")
+REPLY = assistant("a", "u", "m1", text("Done"))
+
+
+def test_bookkeeping_is_left_out_but_may_link_the_chain():
+    assert contents(
+        {"type": "summary", "leafUuid": "a"},
+        TASK,
+        {"type": "attachment", "uuid": "hook", "parentUuid": "u"},
+        assistant("a", "hook", "m1", text("Done")),
+        {"type": "file-history-snapshot"},
+    ) == ["Go", [text("Done")]]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [("a1", "u"), ("a2", "a1"), ("r1", "a2"), ("r2", "r1")],
+        [("a1", "u"), ("r1", "a1"), ("a2", "r1"), ("r2", "a2")],
+        [("a1", "u"), ("a2", "a1"), ("r1", "a1"), ("r2", "a2")],
+        [("a1", "u"), ("a2", "a1"), ("r2", "a2"), ("r1", "a1")],
+    ],
+    ids=["in a row", "interleaved", "forked", "forked, the first call ends last"],
+)
+def test_parallel_calls_make_one_turn(lines):
+    written = [
+        assistant(uuid, parent, "m1", call(uuid[1]))
+        if uuid[0] == "a"
+        else user(uuid, parent, [result(uuid[1])])
+        for uuid, parent in lines
+    ]
+    results = [result(uuid[1]) for uuid, _parent in lines if uuid[0] == "r"]
+    assert contents(TASK, *written) == ["Go", [call("1"), call("2")], results]
+
+
+def test_results_come_before_what_the_user_typed_meanwhile():
+    lines = [assistant("a", "u", "m1", call("1")), user("t", "a", "Stop"), user("r", "t", [result("1")])]
+    assert contents(TASK, *lines)[2] == [result("1"), text("Stop")]
+
+
+def test_a_rewound_branch_is_left_out():
+    lines = [user("old", "a", "No"), assistant("b", "old", "m2", text("Oh")), user("new", "a", "Yes")]
+    assert contents(TASK, REPLY, *lines) == ["Go", [text("Done")], "Yes"]
+
+
+def test_side_chains_are_left_out_unless_they_are_all_there_is():
+    side = user("s", None, "Look", isSidechain=True)
+    assert contents(TASK, REPLY, side) == ["Go", [text("Done")]]
+    assert contents(side) == ["Look"]
+
+
+def test_lines_repeated_by_resuming_count_once():
+    assert contents(TASK, REPLY, TASK, REPLY, user("v", "a", "More")) == ["Go", [text("Done")], "More"]
+
+
+def test_a_failed_request_is_not_a_reply():
+    assert contents(TASK, assistant("e", "u", "m1", text("API Error: 400"), isApiErrorMessage=True)) == ["Go"]
+
+
+def test_the_history_starts_at_the_last_compaction():
+    assert contents(TASK, REPLY, boundary("b"), user("s", "b", "So far")) == ["So far"]
+
+
+def test_messages_that_compaction_spared_follow_the_summary():
+    segment = {"headUuid": "a", "anchorUuid": "s", "tailUuid": "a"}
+    lines = [TASK, REPLY, boundary("b", preservedSegment=segment), user("s", "b", "So far")]
+    assert contents(*lines) == ["So far", [text("Done")]]
+    assert contents(*lines, user("v", "s", "More")) == ["So far", [text("Done")], "More"]
+
+
+def test_lines_without_links_are_taken_in_order():
+    lines = [{"type": line["type"], "message": line["message"]} for line in (TASK, REPLY)]
+    assert contents({"type": "system", "subtype": "init"}, *lines) == ["Go", [text("Done")]]
+    assert contents(TASK, {**REPLY, "parentUuid": "lost"}) == ["Go", [text("Done")]]
+
+
+def test_a_damaged_or_empty_transcript_is_refused():
+    with pytest.raises(UnreadableHistory, match=r"line 2, column 1: .* no readable message"):
+        contents(TASK, {**REPLY, "message": None})
+    with pytest.raises(UnreadableHistory, match="no live message"):
+        contents({"type": "summary", "leafUuid": "a"})

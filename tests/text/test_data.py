@@ -1,0 +1,287 @@
+"""JSON, printed Python and logs are read whole and rightly, or refused with the cause and its place."""
+
+import json
+import pprint
+from pathlib import Path
+
+import pytest
+
+from wholeturn import UnreadableHistory, load
+from wholeturn._model.history import view
+from wholeturn._model.limits import MAX_BRACKETS, MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
+from wholeturn._text import locate, read
+
+TASK = {"role": "user", "content": 'It\'s "late": ```\n# [سلام] 😀 \\d \x1b ' + "word " * 30}
+CALL = {"type": "tool_use", "id": "t1", "name": "f", "input": {"a": None, "b": [True, -1.5e-7]}}
+RESULT = {"type": "tool_result", "tool_use_id": "t1", "content": "Error code: 400"}
+MESSAGES = [TASK, {"role": "assistant", "content": [CALL]}, {"role": "user", "content": [RESULT]}]
+BODY = {"model": "m", "messages": MESSAGES, "system": "Be brief."}
+JSON = json.dumps(MESSAGES, indent=2)
+LINES = "\n".join(map(json.dumps, MESSAGES))
+HI = '{"role": "user", "content": "Hi"}'
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+needs_public_data = pytest.mark.skipif(not (SHARED / "public-data").is_dir(), reason="no public data")
+
+
+def refusal(text):
+    with pytest.raises(UnreadableHistory) as caught:
+        read(text)
+    return caught.value._cause.key.removeprefix("unreadable."), caught.value.line, caught.value.column
+
+
+LISTS = {
+    "JSON": (JSON, "json"),
+    "BOM and CRLF": ("\ufeff" + JSON.replace("\n", "\r\n"), "json"),
+    "no-break spaces": (JSON.replace("  ", "\u00a0\u00a0"), "json"),
+    "trailing commas": (JSON.replace("}\n", "},\n") + ",", "json"),
+    "comments": ("// saved\n" + JSON.replace("[\n", "[ // it's\n /* a */ # b\n"), "json"),
+    "bare keys": ("const messages = " + JSON.replace('"role"', "role") + ";", "json"),
+    "one member of a body": (f'"messages": {JSON},', "json"),
+    "a key given twice alike": (JSON.replace('"id": "t1"', '"id": "t1", "id": "t1"'), "json"),
+    "fence in prose": (f"It fails with {{'error': 1}}:\n```json\n{JSON}\n```\nWhy?", "json"),
+    "inline code": (f"`{json.dumps(MESSAGES)}`", "json"),
+    "log prefix": (f"12:00:01 [INFO] agent(7): the user's messages: {JSON}", "json"),
+    "JSON Lines": (LINES + "\n\n", "json-lines"),
+    "no outer brackets": (LINES.replace("\n", ",\n"), "json-lines"),
+    "print": (repr(MESSAGES), "python"),
+    "pprint": (pprint.pformat(MESSAGES, width=40), "python"),
+    "a print for each": ("\n".join(map(repr, MESSAGES)), "python"),
+    "tuple": (repr(tuple(MESSAGES)), "python"),
+    "assignment": (f"messages: list[dict] = {MESSAGES!r}  # mine", "python"),
+    "prompt": (f">>> print(messages)\n{MESSAGES!r}\n>>> ", "python"),
+    "notebook": (f"Out[3]: {MESSAGES!r}", "python"),
+    "under history": (json.dumps({"history": MESSAGES, "cost": float("nan"), "input": "Hi"}), "json"),
+    "under traj": (json.dumps([{"traj": MESSAGES}]), "json"),
+    "under data": (json.dumps({"object": "list", "data": MESSAGES, "has_more": False}), "json"),
+}
+
+
+@pytest.mark.parametrize(("text", "form"), LISTS.values(), ids=LISTS)
+def test_a_list_in_every_form(text, form):
+    assert read(text) == (MESSAGES, None, None, None, form)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(BODY),
+        json.dumps({"format": "anthropic", "request": BODY}),
+        json.dumps({"custom_id": "a", "params": BODY}),
+        json.dumps({"type": "api_call", "request": {"body": BODY}}),
+        f"DEBUG Request options: {{'timeout': Timeout(connect=5.0), 'json_data': {BODY!r}}}",
+        "curl localhost -H 'a: b' \\\n  -d '" + json.dumps(BODY).replace("'", "\\u0027") + "' | jq .",
+        f"reply = client.messages.create(\n model='m',\n messages={MESSAGES!r},\n system='Be brief.',\n)",
+    ],
+)
+def test_a_body_comes_back_whole(text):
+    assert read(text).history == BODY
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"messages": [], "system": "x"},
+        {"input": [TASK], "instructions": "x"},
+        {"input": "Hi", "model": "m"},
+        {"contents": [{"parts": [{"text": "Hi"}]}]},
+        {"sizes_only": 1, "messages": [{"role": "user", "tokens": 5, "kind": "task"}]},
+        {"messages": [TASK], "data": [TASK, TASK], "budget": 3},
+    ],
+)
+def test_other_bodies(body):
+    assert read(json.dumps(body)) == (body, None, None, None, "json")
+
+
+def test_a_lone_message_is_a_history():
+    assert read(HI).history == [json.loads(HI)]
+
+
+def test_strings_as_source_code_has_them():
+    text = (
+        """[dict(role=Role.USER, a=1)]""".replace("Role.USER", "<Role.USER: 'user'>")[:-1]
+        + """, {"role": "user", "content": ("a " "b"), "c": r'\\n', "d": '''x\n```\ny''', "e": b'\\x89PNG',"""
+        + """ "f": "\\ud83d\\ude00\\/\\d"}]"""
+    )
+    assert read(text).history == [
+        {"role": "user", "a": 1},
+        {"role": "user", "content": "a b", "c": "\\n", "d": "x\n```\ny", "e": "iVBORw==", "f": "😀/\\d"},
+    ]
+
+
+def test_a_list_returned_newest_first_is_turned_round():
+    items = [
+        TASK,
+        {"type": "function_call", "call_id": "c"},
+        {"type": "function_call_output", "call_id": "c"},
+    ]
+    assert read(json.dumps({"object": "list", "data": items[::-1]})).history == items
+    assert read(json.dumps(items[::-1])).history == items[::-1]
+
+
+@pytest.mark.parametrize(
+    ("log", "tokens"),
+    [
+        ({**BODY, "choices": [], "usage": {"prompt_tokens": 9}}, 9),
+        ({"request": BODY, "response": {"usage": {"input_tokens": 4, "cache_read_input_tokens": 5}}}, 9),
+        ({**BODY, "usage": {"prompt_tokens": 9}}, None),
+        ({"messages": MESSAGES[:2], "choices": [], "usage": {"prompt_tokens": 9}}, None),
+        ({"input": [TASK], "previous_response_id": "r", "response": {"usage": {"input_tokens": 9}}}, None),
+        ({**BODY, "choices": [], "usage": {"prompt_tokens": "9"}}, None),
+    ],
+)
+def test_a_reported_size_is_taken_only_when_it_is_of_this_prompt(log, tokens):
+    assert read(json.dumps(log)).known_tokens == tokens
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"[{HI},\n{HI}\n", ("cut-off", 2, 34)),
+        (f'{HI}\n{{"role": "us', ("cut-off", 2, 13)),
+        ("[{'role': 'user', 'content': 'a {b}", ("cut-off", 1, 36)),
+        ("[{'role': 'user', 'content': Non", ("cut-off", 1, 33)),
+        (f'ent": "Hi"}},\n{HI}]', ("text-before", 2, 1)),
+        (f"{HI},\n{HI}]", ("unexpected", 2, 34)),
+        (f"[{HI}]\nThanks!", ("unexpected", 2, 1)),
+        (f"[{HI}\n {HI}]", ("comma", 2, 2)),
+        ('[{"role": "user",\n"content": ["a"\n"b"]}]', ("comma", 3, 1)),
+        ("[{'role': 'user'\n'content': 'Hi'}]", ("comma", 2, 1)),
+        (f"[{HI[:-1]}]", ("bracket", 1, 34)),
+        ('[{"role": "user", "Hi"}]', ("key", 1, 19)),
+        ('[{"role": "user", "content": "a\nb"}]', ("open-string", 1, 30)),
+        ('[{"role": "user", "content": "\\u12"}]', ("escape", 1, 30)),
+        ("[{“role”: “user”}]", ("curly-quote", 1, 3)),
+        ('[{"role": "user",\n"role": "assistant"}]', ("duplicate-key", 2, 9)),
+        ('[{"role": "user",\n"tool_calls": NaN}]', ("not-finite", 2, 15)),
+        ('{"messages": [], "seed": 1e999}', ("not-finite", 1, 26)),
+        ('{"messages": [], "seed": ' + "9" * 5000 + "}", ("not-finite", 1, 26)),
+        ("[{'role': 'user', 'content': prompt}]", ("code", 1, 30)),
+        ("[{'role': 'user', 'content': open('x').read()}]", ("code", 1, 30)),
+        ("[{'role': 'user', 'content': f'{x}'}]", ("code", 1, 30)),
+        (f"[{HI}, ...]", ("shortened", 1, 37)),
+        ("[{ role: 'user', content: [Array] }]", ("shortened", 1, 28)),
+        ("[{'role': 'user', 'content': <Block object at 0x7f>}]", ("shortened", 1, 30)),
+        (json.dumps(f"[{HI}]"), ("quoted", 1, 2)),
+        ("curl localhost -d '" + HI.replace("Hi", "I'\\''m") + "'", ("quoted", 1, 20)),
+        ("[TextBlock(text='Hi', type='text')]", ("no-history", 1, 2)),
+        ('{"name": "wholeturn"}', ("no-history", 1, 1)),
+        (f'{{"input": "Hi", "chat_history": [{HI}]}}', ("no-history", 1, 1)),
+        ('["a", "b"]', ("fields", 1, 1)),
+        ('{"messages": null}', ("no-history", 1, 1)),
+        (f'{{"messages": [{HI}],\n"input": [{HI}, {HI}]}}', ("two-lists", 2, 10)),
+        (f'{{"messages": [{HI}]}}\n{{"messages": [{HI}]}}', ("several-runs", 1, 1)),
+        (f'[{{"traj": [{HI}]}}, {{"traj": [{HI}]}}]', ("several-runs", 1, 1)),
+        (f"[{HI}]\n[{HI}]", ("several-runs", 1, 1)),
+        (f"[{HI}]\n{HI}", ("several-histories", 2, 1)),
+        (f"```\n[{HI}]\n```\nand\n```\n[{HI}]\n```", ("several-histories", 6, 1)),
+        (f'{{"data": [{HI}], "has_more": true}}', ("one-page", 1, 59)),
+    ],
+)
+def test_a_fault_is_named_and_placed(text, expected):
+    assert refusal(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "product"),
+    [
+        ('{"type": "session_meta", "payload": {}}\n{"type": "response_item", "payload": {}}', "Codex CLI"),
+        ('{"history": [{"id": 0, "source": "user", "action": "message", "args": {}}]}', "OpenHands"),
+        (f'{{"type": "session", "id": "s"}}\n{{"type": "message", "message": {HI}}}', "pi"),
+        ("[HumanMessage(content='Hi', additional_kwargs={}), AIMessage(content='')]", "LangChain"),
+        ("{'messages': [HumanMessage('Hi')]}", "LangChain"),
+        ("[('system', 'Be brief.'), ('human', 'Hi')]", "LangChain"),
+        ("[Content(\n  parts=[\n    Part(text='Hi'),\n    <... 7 more items ...>,\n  ]\n)]", "Gemini"),
+        ("[ModelRequest(parts=[UserPromptPart(content='Hi')])]", "Pydantic AI"),
+    ],
+)
+def test_an_unsupported_shape_is_named(text, product):
+    with pytest.raises(UnreadableHistory, match=f" {product}.* not supported"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("template", "line", "column"),
+    [
+        ("[{0},\n {1}]", 2, 2),
+        ("{0}\n\n{1}", 3, 1),
+        ('See:\n```\n{{"request": {{"a": [[1]], "messages": [{0},\n  {1},]}}}}\n```', 4, 3),
+        ("f(messages=[{0}, # first\n{1}])", 2, 1),
+    ],
+)
+@pytest.mark.parametrize("stranger", ['{"content": "Hi"}', '{"type": "human", "data": {}}'])
+def test_load_places_a_message_that_no_format_knows(template, stranger, line, column):
+    text = template.format(HI, stranger)
+    with pytest.raises(UnreadableHistory) as unplaced:
+        view(read(text).history)
+    with pytest.raises(UnreadableHistory, match=f"line {line}, column {column}: Message 1 ") as placed:
+        load(text)
+    assert str(locate(text, unplaced.value)) == str(placed.value)
+
+
+def test_nothing_is_evaluated(tmp_path):
+    marker = tmp_path / "marker"
+    assert read(f"[open(file={str(marker)!r}, mode='w', role='user')]").history[0]["mode"] == "w"
+    assert not marker.exists()
+
+
+@pytest.mark.parametrize("quote", "\"'")
+def test_nesting_is_read_up_to_the_limit(quote):
+    def nested(depth):
+        return (
+            '[{"role": "[[", "content": '.replace('"', quote) + "[" * (depth - 2) + "]" * (depth - 2) + "}]"
+        )
+
+    assert read(nested(MAX_DEPTH)).history == json.loads(nested(MAX_DEPTH).replace("'", '"'))
+    assert refusal(nested(MAX_DEPTH + 1)) == ("too-deep", 1, 226)
+
+
+@pytest.mark.parametrize("opening", ["[", '{"a":', "[f(a=", "(", '["\\\\", '])
+def test_deep_input_is_refused(opening):
+    assert refusal(opening * 100_000)[0] == "too-deep"
+
+
+@pytest.mark.parametrize(
+    ("template", "message"),
+    [("{}", "user 1 text\n"), ("{}", '{"role":"user"}\n'), ("[{}]", "{'role':'user'},")],
+)
+def test_messages_are_read_up_to_the_limit(template, message):
+    assert len(read(template.format(message * MAX_MESSAGES)).history) == MAX_MESSAGES
+    assert refusal(template.format(message * (MAX_MESSAGES + 1)))[0] == "too-many"
+
+
+def test_enormous_data_is_refused_before_it_is_parsed():
+    assert refusal('[{"role": 1}!' + '{"role": 1}' * 2 * MAX_MESSAGES)[0] == "too-many"
+    assert refusal("[" + "{}" * MAX_BRACKETS)[0] == "too-many-brackets"
+
+
+def test_the_size_limit_counts_bytes():
+    assert refusal("x" * (MAX_BYTES + 1))[0] == "too-large"
+    assert refusal("س" * (MAX_BYTES // 2 + 1))[0] == "too-large"
+
+
+@needs_public_data
+@pytest.mark.parametrize(
+    ("name", "count", "tokens"),
+    [
+        ("claude-code-sidechains-short.jsonl", 20, None),
+        ("mini-swe-agent.traj.json", 22, None),
+        ("openai-responses-item-list.json", 7, None),
+        ("openai-stored-completion.json", 73, 52529),
+        ("openhands-sdk-llm-log.json", 12, 6729),
+        ("swe-agent-function-calling.traj", 28, None),
+        ("tau-bench-airline-3.json", 62, None),
+    ],
+)
+def test_real_transcripts(name, count, tokens):
+    document = read((SHARED / "public-data/transcripts" / name).read_text(encoding="utf-8"))
+    messages = document.history["messages"] if isinstance(document.history, dict) else document.history
+    assert (len(messages), document.known_tokens) == (count, tokens)
+
+
+@needs_public_data
+def test_every_recorded_request_survives_json_and_print():
+    for line in (SHARED / "public-data/accepted.jsonl").read_text(encoding="utf-8").rstrip().split("\n"):
+        body = json.loads(line)["request"]
+        for text in (line, repr(body), f"{body!r}  # A comment takes the slower reader."):
+            assert read(text).history == body

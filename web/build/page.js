@@ -1,0 +1,36 @@
+/** Writes index.html, with its Content-Security-Policy. */
+import { existsSync } from "node:fs";
+import { script } from "./bundle.js";
+import { fill, integrity, text, web } from "./files.js";
+
+const FRAME = web("src/exercises/confined.frame.ts");
+
+export const title = JSON.parse(text("content/locales/en.json"))["page.title"];
+
+export async function indexPage({ entry, styles, chunks }, icon, claudeOrigin) {
+  const links = [
+    `<link rel="icon" href="${icon}">`,
+    `<link rel="stylesheet" href="${styles}">`,
+    ...chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),
+    `<script type="module" src="${entry}"></script>`,
+  ];
+  return fill(text("index.html"), { policy: await policy(claudeOrigin), title, links: links.join("\n    ") });
+}
+
+async function policy(claudeOrigin) {
+  // A srcdoc frame inherits this policy, so the one script of the exercises' frame is allowed by its hash.
+  const frame = existsSync(FRAME) ? await script(FRAME) : "";
+  return [
+    "default-src 'none'",
+    `script-src 'self' 'wasm-unsafe-eval' '${integrity(frame)}'`,
+    "worker-src 'self' blob:",
+    `connect-src 'self' ${claudeOrigin}`,
+    // No <style> element is allowed. CodeMirror needs none when it is mounted in a shadow root.
+    "style-src 'self'",
+    "img-src 'self' data:",
+    "font-src 'self'",
+    "frame-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+}

@@ -1,0 +1,76 @@
+/** Makes the files that Python starts from. Compiling is slow, so each step's result is kept in .cache/. */
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { loadPyodide, version } from "pyodide";
+import { digest, readFolder, text, web, writeFolder, zip } from "./files.js";
+
+const CACHE = web("../.cache/runtime");
+const precompile = text("build/precompile.py");
+const install = text("src/python/install.py");
+const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
+const env = {
+  PYTHONHASHSEED: "0", // So that the same source gives the same bytes.
+  PYTHONNODEBUGRANGES: "1", // Line numbers stay. Columns, which only place a traceback's carets, are bulky.
+};
+
+export async function buildRuntime(wheelPath, micropipFolder) {
+  const wheel = readFileSync(wheelPath);
+  const key = digest(version, JSON.stringify(env), precompile, text("build/micropip.txt"));
+  const compiled = await cached(`library-${key}`, () => compileLibrary(micropipFolder));
+  const split = await cached(`package-${digest(key, install, wheel)}`, () =>
+    compilePackage(basename(wheelPath), wheel, join(compiled, "library.zip")),
+  );
+  return new Map([
+    ["python.wasm", pyodideFile("pyodide.asm.wasm")],
+    ["wholeturn.whl", wheel],
+    ...readFolder(split),
+  ]);
+}
+
+async function compileLibrary(micropipFolder) {
+  console.log("Compiling Python's library (once)");
+  const python = await loadPyodide({ env });
+  python.FS.writeFile("/tmp/sources.zip", pyodideFile("python_stdlib.zip"));
+  python.FS.writeFile("/tmp/micropip.zip", zip(readFolder(micropipFolder)));
+  python.runPython(precompile);
+  return [
+    ["library.zip", python.runPython(`compile_library("/tmp/sources.zip", "/tmp/micropip.zip")`).toJs()],
+  ];
+}
+
+/** Starts Python as the page does, to see which modules that takes. */
+async function compilePackage(wheelName, wheel, library) {
+  const python = await loadPyodide({ env, stdLibURL: library });
+  const path = `/tmp/${wheelName}`;
+  python.FS.writeFile(path, wheel);
+  python.FS.writeFile("/tmp/sources.zip", pyodideFile("python_stdlib.zip"));
+  python.FS.writeFile("/tmp/library.zip", readFileSync(library));
+  python.runPython(install);
+  const atStart = python.runPython("set(sys.modules)");
+  await python.globals.get("install")(path);
+  python.runPython(precompile);
+  const [core, needed, rest] = python.globals
+    .get("split_library")("/tmp/library.zip", "/tmp/sources.zip", path, atStart)
+    .toJs();
+  return [
+    ["core.bin", core],
+    ["library.bin", needed],
+    ["full-library.bin", rest],
+    ["bytecode.bin", python.globals.get("compile_package")(path).toJs()],
+  ];
+}
+
+/** The folder `name` in the cache, which replaces older ones of its kind and appears whole or not at all. */
+async function cached(name, make) {
+  const folder = join(CACHE, name);
+  if (existsSync(folder)) return folder;
+  const files = await make();
+  mkdirSync(CACHE, { recursive: true });
+  for (const old of readdirSync(CACHE)) {
+    if (old.split("-")[0] === name.split("-")[0]) rmSync(join(CACHE, old), { recursive: true });
+  }
+  const draft = mkdtempSync(join(CACHE, "draft-"));
+  writeFolder(draft, files);
+  renameSync(draft, folder);
+  return folder;
+}
