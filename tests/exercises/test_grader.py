@@ -106,6 +106,6 @@ def test_the_figure_sets_the_two_answers_side_by_side():
 
 
 def test_every_mistake_has_a_heading_on_the_page():
-    keys = set(json.loads((WEB / "content/locales/en.json").read_text("utf-8")))
+    keys = set(json.loads((WEB / "content/en/exercises.json").read_text("utf-8")))
     headings = {key.removeprefix("mistake.") for key in keys if key.startswith("mistake.")}
     assert headings == {*PHRASES.templates, "crash"}

@@ -10,12 +10,13 @@ import pytest
 
 import wholeturn
 from tests import histories
+from tests.catalogues import catalogue
 from wholeturn._page import answer, precompute
 from wholeturn._page.session import Session
 
 WEB = Path(__file__).resolve().parents[2] / "web"
 INDEX = json.loads((WEB / "content/examples/index.json").read_text("utf-8"))
-ENGLISH = json.loads((WEB / "content/locales/en.json").read_text("utf-8"))
+ENGLISH = catalogue("en")
 
 
 def opened(text):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.catalogues import LANGUAGES, catalogue, parts
 from wholeturn._exercises.mistakes import PHRASES
 from wholeturn._formats.base import SHAPES
 from wholeturn._formats.recognise import FORMATS
@@ -16,7 +17,7 @@ from wholeturn._trimming.options import Options
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "web"
-CATALOGUES = {path.stem: json.loads(path.read_text("utf-8")) for path in WEB.glob("content/locales/*.json")}
+CATALOGUES = {code: catalogue(code) for code in LANGUAGES}
 ENGLISH = CATALOGUES["en"]
 TRANSLATED = [code for code in CATALOGUES if code != "en"]
 # Python writes these in English itself, so only the other languages list them.
@@ -29,8 +30,8 @@ PAGE = "\n".join(path.read_text("utf-8") for path in WEB.glob("src/**/*.ts*"))
 EXAMPLES = json.loads((WEB / "content/examples/index.json").read_text("utf-8"))
 
 
-def base_keys(catalogue):
-    return {key.partition("#")[0] for key in catalogue}
+def base_keys(sentences):
+    return {key.partition("#")[0] for key in sentences}
 
 
 def placeholders(text):
@@ -45,6 +46,11 @@ def test_every_key_that_the_page_names_is_there():
     named |= {f"option.{name}" for name in Options._fields if name != "pin"}
     assert len(named) > 150
     assert named - ENGLISH.keys() == set()
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_no_key_is_in_two_files(code):
+    assert sum(len(part) for part in parts(code)) == len(CATALOGUES[code])
 
 
 def test_every_key_is_used():

@@ -142,9 +142,9 @@ def test_what_is_written_is_read_back(history):
 
 
 def test_every_sentence_has_its_persian():
-    folder = Path(__file__).resolve().parents[2] / "web/content/locales"
+    folder = Path(__file__).resolve().parents[2] / "web/content/fa"
     persian = {}
-    for path in folder.glob("fa*.json"):
+    for path in folder.glob("*.json"):
         persian |= json.loads(path.read_text(encoding="utf-8"))
     for name, english in say.templates.items():
         assert set(re.findall(r"{\w+}", persian[f"unreadable.{name}"])) == set(re.findall(r"{\w+}", english))

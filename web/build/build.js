@@ -34,7 +34,7 @@ function asset(file, content) {
 }
 
 const runtime = await buildRuntime(wheel, micropip);
-runtime.set("worker.js", await script("src/python/worker.ts"));
+runtime.set("worker.js", await script("src/engine/worker.ts"));
 const downloads = [...runtime].map(([name, content]) => [
   name,
   { path: asset(name, content), size: Buffer.byteLength(content) },

@@ -5,7 +5,7 @@ import { fill, integrity, text, web } from "./files.js";
 
 const FRAME = web("src/exercises/confined.frame.ts");
 
-export const title = JSON.parse(text("content/locales/en.json"))["page.title"];
+export const title = JSON.parse(text("content/en/site.json"))["page.title"];
 
 export async function indexPage({ entry, styles, chunks }, icon, claudeOrigin) {
   const links = [

@@ -6,7 +6,7 @@ import { digest, readFolder, text, web, writeFolder, zip } from "./files.js";
 
 const CACHE = web("../.cache/runtime");
 const precompile = text("build/precompile.py");
-const install = text("src/python/install.py");
+const install = text("src/engine/install.py");
 const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
 const env = {
   PYTHONHASHSEED: "0", // So that the same source gives the same bytes.

@@ -1,24 +1,43 @@
 /** The modules that the build makes from data. Their types are in src/virtual.d.ts. */
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { text, web } from "./files.js";
+import { basename } from "node:path";
+import { readFolder, text, web } from "./files.js";
 
 const json = JSON.stringify;
 const data = (value) => `export default ${json(value)}`;
 const lazy = (name) => `() => import(${json(`virtual:${name}`)})`;
 
+const LANGUAGES = ["en", "fa"];
+
+/** The sentences of one language, by the name of their file. */
+function catalogueParts(code) {
+  const files = readdirSync(web("content", code)).filter((file) => file.endsWith(".json"));
+  return files.sort().map((file) => [basename(file, ".json"), JSON.parse(text("content", code, file))]);
+}
+
+const merged = (parts) => Object.assign({}, ...parts.map(([, words]) => words));
+
+/**
+ * A translation is one module, fetched when it is chosen. English comes with the page, except for each
+ * file that a screen imports as "virtual:words/NAME", which then comes with that screen.
+ */
 export function catalogues() {
-  const files = readdirSync(web("content/locales")).sort();
-  const { en, ...others } = Object.fromEntries(
-    files.map((file) => [file.replace(".json", ""), JSON.parse(text("content/locales", file))]),
-  );
-  const translations = Object.entries(others).map(
+  const source = [...readFolder(web("src")).values()].join();
+  const isImported = ([name]) => source.includes(`import "virtual:words/${name}"`);
+  const english = catalogueParts("en");
+  const others = LANGUAGES.slice(1).map((code) => [code, merged(catalogueParts(code))]);
+  const translations = others.map(
     ([code, words]) =>
       `${json(code)}: { name: ${json(words["language.name"])}, load: ${lazy(`locale-${code}`)} }`,
   );
+  const adding = (words) =>
+    `import { english } from "virtual:catalogues"; Object.assign(english, ${json(words)});`;
   return {
-    catalogues: `export const english = ${json(en)}; export const translations = { ${translations} };`,
-    ...Object.fromEntries(Object.entries(others).map(([code, words]) => [`locale-${code}`, data(words)])),
+    catalogues: `export const english = ${json(merged(english.filter((part) => !isImported(part))))};
+      export const translations = { ${translations} };`,
+    ...Object.fromEntries(english.map(([name, words]) => [`words/${name}`, adding(words)])),
+    ...Object.fromEntries(others.map(([code, words]) => [`locale-${code}`, data(words)])),
   };
 }
 

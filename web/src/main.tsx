@@ -1,17 +1,17 @@
-import "./styles/base.css";
-import "./styles/persian.css";
-import "./controls/controls.css";
-import "./shell/shell.css";
+import "./ui/base.css";
+import "./ui/persian.css";
+import "./ui/controls.css";
+import "./app/app.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { App } from "./app/App";
+import { start } from "./engine/client";
 import { reportHeight } from "./host/messages";
 import { keepOffline } from "./host/offline";
-import { readPlace } from "./links/fragment";
-import { openLink } from "./links/open";
-import { inView, keepAnswered } from "./playground/answer";
-import { start } from "./python/client";
-import { App } from "./shell/App";
-import { embedded, exercise } from "./shell/place";
+import { inView, keepAnswered } from "./state/answer";
+import { readPlace } from "./state/links/fragment";
+import { openLink } from "./state/links/open";
+import { embedded, exercise } from "./state/place";
 
 // The runtime is the slowest thing to arrive, so the full playground asks for it before all else.
 const place = readPlace(location.hash);

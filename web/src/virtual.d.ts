@@ -6,8 +6,11 @@ declare module "virtual:catalogues" {
   export const translations: Record<string, { name: string; load(): Promise<{ default: Catalogue }> }>;
 }
 
+/** Importing one adds content/en/NAME.json to the English catalogue. */
+declare module "virtual:words/*";
+
 declare module "virtual:examples" {
-  type Example = import("./playground/protocol").Example;
+  type Example = import("./engine/protocol").Example;
   export const opening: Example;
   /** In the order of the menu. */
   export const examples: Record<string, () => Promise<{ default: Example }>>;

@@ -1,4 +1,4 @@
-import { t } from "../i18n";
+import { t } from "../ui/i18n";
 import type { Answer, Figure } from "./report";
 
 /** A failing history, turn by turn, with the learner's answer beside a right one. */

@@ -1,9 +1,10 @@
+import "virtual:words/exercises";
 import { useEffect } from "preact/hooks";
-import { number, t } from "../i18n";
-import { Prose } from "../i18n/Prose";
+import { type ExerciseId, exerciseIds } from "../state/exerciseIds";
+import { number, t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
 import { contents, HINTS, RULES } from "./content";
 import { type Desk, deskFor } from "./desk";
-import { type ExerciseId, exerciseIds } from "./ids";
 import { Listing } from "./Listing";
 import { release } from "./runner";
 import { Workbench } from "./Workbench";

@@ -1,5 +1,5 @@
-import { say, t } from "../i18n";
-import { Prose } from "../i18n/Prose";
+import { say, t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
 import { Comparison } from "./Comparison";
 import { Listing } from "./Listing";
 import type { Ending, Report } from "./report";

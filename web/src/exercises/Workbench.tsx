@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { CodeEditor } from "../editor/CodeEditor";
-import { download } from "../editor/download";
-import { t } from "../i18n";
-import { Prose } from "../i18n/Prose";
+import { CodeEditor } from "../ui/CodeEditor";
+import { download } from "../ui/download";
+import { t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
 import { contents } from "./content";
 import type { Desk } from "./desk";
 import { pythonEditing } from "./python";

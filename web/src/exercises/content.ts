@@ -1,9 +1,10 @@
 /** Each exercise's code. Its words are in the catalogues, under `exercise.<id>`. */
+
+import type { ExerciseId } from "../state/exerciseIds";
 import trimSolution from "./code/trim_solution.py";
 import trimStarter from "./code/trim_starter.py";
 import truncateSolution from "./code/truncate_solution.py";
 import truncateStarter from "./code/truncate_starter.py";
-import type { ExerciseId } from "./ids";
 
 interface Content {
   file: string;

@@ -1,8 +1,8 @@
 /** The state of one exercise. It outlives the view, so work survives a change of page even with no storage. */
 import { signal } from "@preact/signals";
 import { reportResult } from "../host/messages";
+import type { ExerciseId } from "../state/exerciseIds";
 import { contents } from "./content";
-import type { ExerciseId } from "./ids";
 import type { Ending } from "./report";
 import { run } from "./runner";
 import { restore, save, type Work } from "./saved";

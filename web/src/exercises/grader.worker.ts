@@ -1,6 +1,6 @@
 /** An interpreter that grades one solution. It talks through a port that the learner's code is not given. */
-import { boot } from "../python/boot";
-import type { RuntimeFiles } from "../python/runtime";
+import { boot } from "../engine/boot";
+import type { RuntimeFiles } from "../engine/runtime";
 
 export interface Request {
   exercise: string;

@@ -1,5 +1,5 @@
 /** What py/wholeturn/_exercises/grader.py reports, and how a run ends without a report. */
-import type { Sentence } from "../i18n";
+import type { Sentence } from "../ui/i18n";
 
 export interface Report {
   right: number;

@@ -1,6 +1,6 @@
 /** Runs a learner's code in a frame with no origin and no network, and in a new interpreter every time. */
 import { signal } from "@preact/signals";
-import { fetchFullLibrary, fetchRuntime } from "../python/runtime";
+import { fetchFullLibrary, fetchRuntime } from "../engine/runtime";
 import frameScript from "./confined.frame.ts?script";
 import type { Reply, Request } from "./grader.worker";
 import type { Ending } from "./report";

@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { status } from "../python/client";
+import { status } from "../engine/client";
 
 /** Lets start-up and the first answers have the network and the processor to themselves. */
 const QUIET_MS = 2000;

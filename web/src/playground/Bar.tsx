@@ -1,7 +1,7 @@
-import { number, t } from "../i18n";
-import type { Answer } from "./answer";
+import type { Segment } from "../engine/protocol";
+import type { Answer } from "../state/answer";
+import { number, t } from "../ui/i18n";
 import { scaleFor } from "./Budget";
-import type { Segment } from "./protocol";
 
 const percent = (part: number, whole: number) => `${Math.min(100, (100 * part) / whole)}%`;
 

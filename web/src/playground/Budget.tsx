@@ -1,9 +1,9 @@
 import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { NumberField } from "../controls/NumberField";
-import { t } from "../i18n";
-import { answer } from "./answer";
-import { budget, setBudget } from "./inputs";
+import { answer } from "../state/answer";
+import { budget, setBudget } from "../state/inputs";
+import { t } from "../ui/i18n";
+import { NumberField } from "./NumberField";
 
 /** The end of the slider and of the bar: a round number somewhat above the whole history. */
 export function scaleFor(total: number): number {

@@ -1,12 +1,12 @@
 import { computed, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { lazy } from "../controls/lazy";
-import { say, t } from "../i18n";
-import { Prose } from "../i18n/Prose";
-import { takeAsRefusal } from "../tools/state";
-import { answer, problem, stale } from "./answer";
-import { rehearseWhenQuiet } from "./bridge";
-import { editText, forgetHistory, replaceText, shownText, text } from "./inputs";
+import { answer, problem, stale } from "../state/answer";
+import { rehearseWhenQuiet } from "../state/bridge";
+import { editText, forgetHistory, replaceText, shownText, text } from "../state/inputs";
+import { say, t } from "../ui/i18n";
+import { lazy } from "../ui/lazy";
+import { Prose } from "../ui/Prose";
+import { takeAsRefusal } from "./refusalState";
 
 const LargeEditor = lazy(async () => (await import("./LargeEditor")).LargeEditor);
 

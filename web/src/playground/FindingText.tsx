@@ -1,6 +1,6 @@
-import { say, t } from "../i18n";
-import { Prose } from "../i18n/Prose";
-import type { Finding } from "./protocol";
+import type { Finding } from "../engine/protocol";
+import { say, t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
 
 export function FindingText({ severity, sentence, detail }: Finding) {
   return (

@@ -1,7 +1,7 @@
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
-import { CodeEditor } from "../editor/CodeEditor";
-import { t } from "../i18n";
-import { editText, shownText, text } from "./inputs";
+import { editText, shownText, text } from "../state/inputs";
+import { CodeEditor } from "../ui/CodeEditor";
+import { t } from "../ui/i18n";
 
 const SETTLE_MS = 150;
 

@@ -1,9 +1,9 @@
 /** A list of which only the rows in view are asked for and drawn. */
 import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef } from "preact/hooks";
-import { t } from "../i18n";
-import { rowWindow } from "./answer";
-import type { Row as RowData } from "./protocol";
+import type { Row as RowData } from "../engine/protocol";
+import { rowWindow } from "../state/answer";
+import { t } from "../ui/i18n";
 import { Row, spotlight } from "./Row";
 
 /** Rows are asked for in blocks, so that a short scroll needs no new answer. */

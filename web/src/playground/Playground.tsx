@@ -1,28 +1,28 @@
 import { useEffect, useRef } from "preact/hooks";
-import { Fold } from "../controls/Fold";
-import { lazy } from "../controls/lazy";
-import { t } from "../i18n";
-import { Prose } from "../i18n/Prose";
-import { PythonStatus } from "../python/Status";
-import { Findings } from "../tools/Findings";
-import { refusalOpen } from "../tools/state";
-import { Takeaway } from "../tools/Takeaway";
-import { type Answer, answer, inView, problem, stale } from "./answer";
+import { TABS } from "../engine/protocol";
+import { type Answer, answer, inView, problem, stale } from "../state/answer";
+import { changePanel, example, panel, settings } from "../state/inputs";
+import { Fold } from "../ui/Fold";
+import { t } from "../ui/i18n";
+import { lazy } from "../ui/lazy";
+import { Prose } from "../ui/Prose";
 import { Bar } from "./Bar";
 import { Budget } from "./Budget";
 import { Editor } from "./Editor";
-import { changePanel, example, panel, settings } from "./inputs";
-import { TABS } from "./protocol";
+import { Findings } from "./Findings";
+import { PythonStatus } from "./PythonStatus";
 import { Report } from "./Report";
 import { Rows } from "./Rows";
+import { refusalOpen } from "./refusalState";
+import { Takeaway } from "./Takeaway";
 import { Verdict } from "./Verdict";
 import "./playground.css";
 import "./rows.css";
 
-const Panel = lazy(async () => (await import("../panels/Panel")).Panel);
-const Options = lazy(async () => (await import("../tools/Options")).Options);
-const Refusal = lazy(async () => (await import("../tools/Refusal")).Refusal);
-const Source = lazy(async () => (await import("../tools/Source")).Source);
+const Panel = lazy(async () => (await import("./panels/Panel")).Panel);
+const Options = lazy(async () => (await import("./Options")).Options);
+const Refusal = lazy(async () => (await import("./Refusal")).Refusal);
+const Source = lazy(async () => (await import("./Source")).Source);
 
 /** `compact` is an embed, which has the editor only if it is `editable`. */
 export function Playground({ compact, editable }: { compact: boolean; editable: boolean }) {

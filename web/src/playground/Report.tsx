@@ -1,5 +1,5 @@
-import { CopyButton } from "../controls/CopyButton";
-import { t } from "../i18n";
+import { CopyButton } from "../ui/CopyButton";
+import { t } from "../ui/i18n";
 
 /** A longer report is set in pieces, of which the browser lays out only those in view. */
 const PIECE = /[^\n]{1,500}(?: |\n|$)|[\s\S]/g;

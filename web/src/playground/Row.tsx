@@ -1,12 +1,12 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { Check } from "../controls/choices";
-import { number, t } from "../i18n";
-import { answer } from "./answer";
-import { ask } from "./bridge";
+import type { Row as RowData } from "../engine/protocol";
+import { answer } from "../state/answer";
+import { ask } from "../state/bridge";
+import { change, settings } from "../state/inputs";
+import { Check } from "../ui/choices";
+import { number, t } from "../ui/i18n";
 import { FindingText } from "./FindingText";
-import { change, settings } from "./inputs";
-import type { Row as RowData } from "./protocol";
 
 /** The row to bring into view. Each new object does so again. */
 export const spotlight = signal<{ index: number } | null>(null);

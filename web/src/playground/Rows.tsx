@@ -1,8 +1,8 @@
 import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { lazy } from "../controls/lazy";
-import { number, t } from "../i18n";
-import { type Answer, isLong } from "./answer";
+import { type Answer, isLong } from "../state/answer";
+import { number, t } from "../ui/i18n";
+import { lazy } from "../ui/lazy";
 import { Row, spotlight } from "./Row";
 
 const loadLongList = async () => (await import("./LongList")).LongList;

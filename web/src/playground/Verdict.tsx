@@ -1,7 +1,17 @@
-import { t } from "../i18n";
-import { status } from "../python/client";
-import { type Answer, answer, failure, isLong, problem, refresh, STAGES, stage, stale } from "./answer";
-import { change, setBudget } from "./inputs";
+import { status } from "../engine/client";
+import {
+  type Answer,
+  answer,
+  failure,
+  isLong,
+  problem,
+  refresh,
+  STAGES,
+  stage,
+  stale,
+} from "../state/answer";
+import { change, setBudget } from "../state/inputs";
+import { t } from "../ui/i18n";
 
 export function Verdict() {
   const now = answer.value;

@@ -1,7 +1,7 @@
-import { Check } from "../controls/choices";
-import { t } from "../i18n";
-import { type Current, holdsOwnText } from "../links/current";
-import { settings } from "../playground/inputs";
+import { settings } from "../state/inputs";
+import { Check } from "../ui/choices";
+import { t } from "../ui/i18n";
+import { type Current, holdsOwnText } from "./current";
 
 interface Props {
   current: Current;

@@ -1,9 +1,10 @@
-import { CopyButton } from "../controls/CopyButton";
-import { t } from "../i18n";
-import { useCurrentLink } from "../links/current";
-import { writeLink } from "../links/fragment";
-import { chosenLanguage, exercise, theme } from "../shell/place";
+import "virtual:words/sharing";
+import { writeLink } from "../state/links/fragment";
+import { chosenLanguage, exercise, theme } from "../state/place";
+import { CopyButton } from "../ui/CopyButton";
+import { t } from "../ui/i18n";
 import { useConsent } from "./consent";
+import { useCurrentLink } from "./current";
 import { Privacy } from "./Privacy";
 import "./sharing.css";
 

@@ -1,5 +1,5 @@
 /** The SCORM 1.2 launcher: frames the site and passes its exercise results on to the LMS. */
-import { exerciseIds } from "../../exercises/ids";
+import { exerciseIds } from "../../state/exerciseIds";
 import type { Message } from "../messages";
 
 interface Lms {

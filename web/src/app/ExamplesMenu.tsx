@@ -1,0 +1,41 @@
+import { examples } from "virtual:examples";
+import { useRef } from "preact/hooks";
+import { example, openExample } from "../state/inputs";
+import { linkProblem } from "../state/links/open";
+import { exercise, remember } from "../state/place";
+import { t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
+
+export function ExamplesMenu() {
+  const menu = useRef<HTMLUListElement>(null);
+
+  async function choose(name: string) {
+    menu.current?.hidePopover();
+    const data = await examples[name]?.().catch(() => undefined);
+    linkProblem.value = data ? null : "unfetched";
+    if (!data) return;
+    openExample(name, data.default);
+    exercise.value = undefined;
+    remember({ example: name }, false);
+  }
+
+  return (
+    <>
+      <button type="button" class="opens-menu" popovertarget="examples">
+        {t("header.examples")}
+      </button>
+      <ul ref={menu} id="examples" class="menu" popover="auto">
+        {Object.keys(examples).map((name) => (
+          <li key={name}>
+            <button type="button" aria-current={example.value?.name === name} onClick={() => choose(name)}>
+              <b>{t(`example.${name}.name`)}</b>
+              <span class="hint">
+                <Prose text={t(`example.${name}.notice`)} />
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

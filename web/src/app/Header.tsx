@@ -1,0 +1,61 @@
+import { useSignal } from "@preact/signals";
+import { exerciseIds } from "../state/exerciseIds";
+import { chooseLanguage, exercise, remember, showExercise } from "../state/place";
+import { language, languages, t } from "../ui/i18n";
+import { lazy } from "../ui/lazy";
+import { ExamplesMenu } from "./ExamplesMenu";
+
+const Share = lazy(async () => (await import("../sharing/Share")).Share);
+const EmbedDialog = lazy(async () => (await import("../sharing/EmbedDialog")).EmbedDialog);
+
+export function Header() {
+  const open = useSignal<"share" | "embed" | null>(null);
+  const show = (what: typeof open.value) => () => {
+    open.value = what;
+  };
+
+  return (
+    <header class="stack">
+      <div class="masthead">
+        <h1 dir="ltr">wholeturn</h1>
+        <nav class="tabs" aria-label={t("header.parts")}>
+          <button type="button" aria-pressed={!exercise.value} onClick={() => showExercise(undefined)}>
+            {t("header.playground")}
+          </button>
+          <button
+            type="button"
+            aria-pressed={Boolean(exercise.value)}
+            onClick={() => showExercise(exercise.value ?? exerciseIds[0])}
+          >
+            {t("header.exercises")}
+          </button>
+        </nav>
+        <div class="line actions">
+          <ExamplesMenu />
+          {Object.entries(languages)
+            .filter(([code]) => code !== language.value)
+            .map(([code, { name }], position) => (
+              // Keyed by position, so that the focus stays when the button becomes the other language's.
+              <button
+                key={position}
+                type="button"
+                class="quiet"
+                lang={code}
+                onClick={() => chooseLanguage(code).then(() => remember({}))}
+              >
+                {name}
+              </button>
+            ))}
+          <button type="button" onClick={show("share")}>
+            {t("header.share")}
+          </button>
+          <button type="button" onClick={show("embed")}>
+            {t("header.embed")}
+          </button>
+        </div>
+      </div>
+      {open.value === "share" && <Share onClose={show(null)} />}
+      {open.value === "embed" && <EmbedDialog onClose={show(null)} />}
+    </header>
+  );
+}

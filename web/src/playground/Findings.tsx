@@ -1,0 +1,95 @@
+/** The history's problems in one place, with Repair and its Undo. */
+import { signal } from "@preact/signals";
+import type { Repair, Settings } from "../engine/protocol";
+import type { Answer } from "../state/answer";
+import { ask } from "../state/bridge";
+import { change, changePanel, editText, settings, shownText, text } from "../state/inputs";
+import { say, t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
+import { FindingText } from "./FindingText";
+import { showRow } from "./Row";
+
+const repaired = signal<(Repair & { before: string; settings: Settings }) | null>(null);
+
+async function repair(): Promise<void> {
+  const [asked, before] = [text.peek(), shownText.peek()];
+  const reply = await ask<Repair>("repair");
+  if (reply.problem || text.peek() !== asked) return;
+  repaired.value = { ...reply, before, settings: settings.peek() };
+  const { known_tokens } = settings.peek();
+  editText(reply.text);
+  change({ pin: undefined, known_tokens }); // The indices have moved, but the size has hardly changed.
+}
+
+export function Findings({ sheet }: Answer) {
+  const done = repaired.value?.text === text.value ? repaired.value : null;
+  const problems = sheet.errors + sheet.warnings;
+  // Findings stand on their rows. Only those that are hard to find there are listed here too.
+  const listed = sheet.findings.filter(({ index }) => index === null);
+  const places = [...new Set(sheet.findings.flatMap(({ index }) => (index === null ? [] : [index])))];
+  if (!problems && !done && sheet.format === "lesson") return null;
+
+  return (
+    <div class={`findings stack ${sheet.errors ? "notice error" : problems || done ? "notice" : "hint"}`}>
+      {done && <Edits {...done} />}
+      <div class="line">
+        <span>
+          {sheet.errors > 0 && `${t("findings.errors", { count: sheet.errors })} `}
+          {sheet.warnings > 0 && t("findings.warnings", { count: sheet.warnings })}
+          {problems === 0 && t(sheet.checked ? "findings.none" : "verdict.stage.checking")}
+        </span>
+        {places.slice(0, 6).map((index) => (
+          <button
+            key={index}
+            type="button"
+            class="quiet"
+            onClick={() => {
+              changePanel({ tab: "turns" });
+              showRow(index);
+            }}
+          >
+            {t("findings.place", { index })}
+          </button>
+        ))}
+        {sheet.repairable && (
+          <button type="button" class="primary" onClick={repair}>
+            {t("repair.do")}
+          </button>
+        )}
+        {done && (
+          <button
+            type="button"
+            onClick={() => {
+              editText(done.before);
+              settings.value = done.settings;
+            }}
+          >
+            {t("repair.undo")}
+          </button>
+        )}
+      </div>
+      {sheet.hasText && !sheet.model && <p class="hint">{t("findings.no-model")}</p>}
+      {listed.map((finding, position) => (
+        <FindingText key={position} {...finding} />
+      ))}
+    </div>
+  );
+}
+
+function Edits({ edits, count, unmended }: Repair) {
+  return (
+    <div role="status">
+      <b>{t("repair.done", { count })}</b> {unmended > 0 && t("repair.unmended", { count: unmended })}
+      <ul>
+        {edits.map(({ action, place, causes }, position) => (
+          <li key={position}>
+            {typeof place === "number"
+              ? t(`repair.edit.${action}`, { index: place })
+              : t("repair.body", { place })}{" "}
+            <Prose text={causes.map(say).join(" ") || t("repair.thinking")} />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

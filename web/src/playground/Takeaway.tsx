@@ -1,0 +1,31 @@
+/** The trimmed history and the Python that makes it, to copy or to download. */
+
+import { ask } from "../state/bridge";
+import { CopyButton } from "../ui/CopyButton";
+import { download } from "../ui/download";
+import { t } from "../ui/i18n";
+
+const fetchText = (op: string) => async () => {
+  const reply = await ask<{ text: string }>(op);
+  return reply.problem ? "" : reply.text;
+};
+
+export function Takeaway() {
+  const offers = [
+    ["result", "trimmed.json"],
+    ["call", "trim.py"],
+  ] as const;
+  return (
+    <div class="takeaway">
+      {offers.map(([op, file]) => (
+        <fieldset key={op} class="line" aria-labelledby={`takeaway-${op}`}>
+          <span id={`takeaway-${op}`}>{t(`takeaway.name.${op}`)}</span>
+          <CopyButton text={fetchText(op)} />
+          <button type="button" onClick={async () => download(file, await fetchText(op)())}>
+            {t("takeaway.download")}
+          </button>
+        </fieldset>
+      ))}
+    </div>
+  );
+}

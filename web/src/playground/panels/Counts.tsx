@@ -1,0 +1,39 @@
+/** A guess, an estimate and a measurement of the same history. */
+
+import type { Answer } from "../../state/answer";
+import { embedded } from "../../state/place";
+import { number, t } from "../../ui/i18n";
+import { panelAnswer } from "./answer";
+import { Measure } from "./Measure";
+
+export function Counts(answer: Answer) {
+  const { sheet } = answer;
+  const counts = panelAnswer("counts");
+  if (!sheet.hasText) return <p class="hint">{t("counts.needs-text")}</p>;
+  const [median = 0, most = 0] = counts?.error ?? [];
+  let measure = <Measure {...answer} />;
+  if (sheet.format !== "anthropic") measure = <p class="hint">{t("measure.only-claude")}</p>;
+  else if (embedded.value || parent !== window) measure = <p class="hint">{t("measure.not-embedded")}</p>;
+  else if (sheet.errors) measure = <p class="hint">{t("measure.repair-first")}</p>;
+
+  return (
+    <dl class="counts">
+      <dt>{t("counts.quarter")}</dt>
+      <dd>
+        <b>{counts ? number(counts.quarter) : "…"}</b>
+        <p class="hint">{t("counts.quarter-about")}</p>
+      </dd>
+      <dt>{t("counts.estimated")}</dt>
+      <dd>
+        <b>{number(sheet.total)}</b>
+        <p class="hint">
+          {sheet.calibrated
+            ? t("counts.calibrated")
+            : counts && t(counts.error ? "counts.error" : "counts.unknown-error", { median, most })}
+        </p>
+      </dd>
+      <dt>{t("counts.measured")}</dt>
+      <dd>{measure}</dd>
+    </dl>
+  );
+}

@@ -1,0 +1,18 @@
+import "virtual:words/panels";
+import type { Panels } from "../../engine/protocol";
+import type { Answer } from "../../state/answer";
+import { Counts } from "./Counts";
+import { Shortcut } from "./Shortcut";
+import { Strategies } from "./Strategies";
+import "./panels.css";
+
+const PANELS = { shortcut: Shortcut, strategies: Strategies, counts: Counts };
+
+export function Panel({ tab, answer }: { tab: keyof Panels; answer: Answer }) {
+  const Chosen = PANELS[tab];
+  return (
+    <div class="stack">
+      <Chosen {...answer} />
+    </div>
+  );
+}

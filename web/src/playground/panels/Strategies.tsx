@@ -1,0 +1,92 @@
+/** One history and budget under each strategy. */
+
+import type { Panels } from "../../engine/protocol";
+import type { Answer } from "../../state/answer";
+import { change, changePanel, panel } from "../../state/inputs";
+import { TextField } from "../../ui/choices";
+import { t } from "../../ui/i18n";
+import { Strip } from "../Bar";
+import { panelAnswer } from "./answer";
+import { Replay } from "./Replay";
+
+type Strategy = Panels["strategies"]["strategies"][number];
+
+const NONE = {
+  keep_turns: undefined,
+  clear_results: undefined,
+  clip_results: undefined,
+  note: undefined,
+  target: undefined,
+  summary_tokens: undefined,
+  retrieve: undefined,
+};
+
+export function Strategies({ sheet, budget }: Answer) {
+  const compared = panelAnswer("strategies");
+  return (
+    <>
+      {sheet.hasText && (
+        <TextField
+          label={t("strategies.find")}
+          value={panel.value.find}
+          onChange={(find) => changePanel({ find })}
+        />
+      )}
+      {compared ? (
+        <>
+          <fieldset>
+            <legend class="unseen">{t("tab.strategies")}</legend>
+            {compared.strategies.map((strategy) => (
+              <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />
+            ))}
+          </fieldset>
+          <Replay {...compared.replay} budget={budget} />
+        </>
+      ) : (
+        <p class="hint">{t("strategies.working")}</p>
+      )}
+    </>
+  );
+}
+
+function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolean }) {
+  const { name, settings, chosen, outcome } = strategy;
+  const scale = outcome?.bar.reduce((sum, [, before, sent]) => sum + Math.max(before, sent), 0) ?? 1;
+  return (
+    <label class="strategy">
+      <input
+        type="radio"
+        name="strategy"
+        checked={chosen}
+        disabled={!outcome}
+        onChange={() => change({ ...NONE, ...settings })}
+      />
+      <span class="line">
+        <b>{t(`strategy.${name}.name`)}</b>
+        <span class="hint">{outcome ? t(`strategy.${name}.about`) : t("strategies.needs-text")}</span>
+      </span>
+      {outcome && (
+        <>
+          <Strip
+            bar={outcome.bar.map(([fate, was, sent]) => [fate, fate === "dropped" ? was : sent, 0])}
+            scale={scale}
+          />
+          <span class="line figures">
+            <span>
+              {outcome.tokens === null
+                ? t("strategies.cannot")
+                : t(estimated ? "tokens.about" : "tokens.count", { count: outcome.tokens })}
+            </span>
+            <span>{t("strategies.turns", { kept: outcome.turns, count: outcome.of })}</span>
+            <span>{outcome.modelCalls ? t("strategies.one-call") : t("strategies.no-call")}</span>
+            {outcome.found !== null && (
+              <b class={outcome.found ? "found" : "lost"}>
+                {t(outcome.found ? "strategies.found" : "strategies.lost")}
+              </b>
+            )}
+          </span>
+        </>
+      )}
+    </label>
+  );
+}

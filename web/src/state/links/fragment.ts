@@ -1,0 +1,107 @@
+/** The parameters of a link. They are promised for good: add to them, never change one. See docs/playground.md. */
+import { FORMATS, type PanelInputs, type Settings, TABS } from "../../engine/protocol";
+import { BadLink } from "./packing";
+
+const VERSION = 1;
+
+export interface Link {
+  example?: string;
+  /** A history's text, packed. */
+  h?: string;
+  budget?: number;
+  exercise?: string;
+  lang?: string;
+  theme?: string;
+  embed?: boolean;
+  edit?: boolean;
+  settings: Settings;
+  panel: Partial<PanelInputs>;
+}
+
+type Reader = (value: string) => unknown;
+
+function damaged(): never {
+  throw new BadLink("damaged");
+}
+const word: Reader = (value) => value;
+const count: Reader = (value) => (/^\d{1,13}$/.test(value) ? Number(value) : damaged());
+const flag: Reader = (value) => ({ 1: true, true: true, 0: false, false: false })[value] === true;
+const on: Reader = (value) => flag(value) || undefined;
+const oneOf = (choices: readonly string[]) => (value: string) =>
+  choices.includes(value) ? value : damaged();
+const listOf = (item: Reader) => (value: string) => value.split(",").map(item);
+
+const PLACE = { exercise: word, lang: word, theme: word, embed: flag, edit: flag };
+const HISTORY = { example: word, budget: count, h: word };
+const SETTINGS: Record<keyof Settings, Reader> = {
+  format: oneOf(FORMATS),
+  model: word,
+  known_tokens: count,
+  reserve: count,
+  pin: listOf(count),
+  pin_latest_user: on,
+  thinking: oneOf(["keep", "strip"]),
+  keep_turns: count,
+  clear_results: count,
+  clear_exempt: listOf(word),
+  clip_results: count,
+  note: on,
+  target: count,
+  summary_tokens: count,
+  retrieve: count,
+};
+const PANEL: Record<keyof PanelInputs, Reader> = {
+  tab: oneOf(TABS),
+  keepLast: count,
+  keepFirst: flag,
+  find: word,
+};
+
+const parameter = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+function readAll(fragment: string, readers: Record<string, Reader>): object {
+  // An address that was copied out of HTML source still has its ampersands escaped.
+  const given = new URLSearchParams(fragment.replace(/^#/, "").replaceAll("&amp;", "&"));
+  const entries = Object.entries(readers).map(([name, read]) => {
+    const value = given.get(parameter(name));
+    return [name, value === null || (value === "" && read !== word) ? undefined : read(value)];
+  });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** How the page is shown. This much of any link can be read, so that a bad one is reported in its own language. */
+export function readPlace(fragment: string): Pick<Link, keyof typeof PLACE> {
+  return readAll(fragment, PLACE);
+}
+
+export function readLink(fragment: string): Link {
+  const { v }: { v?: number } = readAll(fragment, { v: count });
+  if (v !== undefined && v > VERSION) throw new BadLink("newer");
+  const link: Link = {
+    ...readPlace(fragment),
+    ...readAll(fragment, HISTORY),
+    settings: readAll(fragment, SETTINGS),
+    panel: readAll(fragment, PANEL),
+  };
+  // The text comes last and the version first, so a link that was cut short has one without the other.
+  if ((v === VERSION) !== (link.h !== undefined) && !link.example && !link.exercise) damaged();
+  return link;
+}
+
+export function writeLink({ h, example, settings, panel, budget, ...place }: Link): string {
+  const all = {
+    v: h === undefined ? undefined : VERSION,
+    example,
+    budget,
+    ...settings,
+    ...panel,
+    ...place,
+    h,
+  };
+  const given = Object.entries(all).flatMap(([name, value]) =>
+    value === undefined
+      ? []
+      : [[parameter(name), String(typeof value === "boolean" ? Number(value) : value)]],
+  );
+  return `${location.href.replace(/[?#].*/s, "")}#${new URLSearchParams(given)}`;
+}

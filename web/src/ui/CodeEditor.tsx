@@ -1,0 +1,114 @@
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { Compartment, type Extension, Transaction } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { theme } from "./editorTheme";
+
+interface Props {
+  value: string;
+  onChange(value: string): void;
+  label: string;
+  /** Compared by identity, so make it once. */
+  extensions?: Extension;
+  testId?: string;
+  /** Each new object moves the cursor there and takes the focus. Both count from 1. */
+  jumpTo?: { line: number; column: number };
+}
+
+const options = new Compartment();
+
+/**
+ * Left to itself, Chromium carries the colours of replaced text over in inline styles, which the policy
+ * refuses, and takes minutes to insert thousands of lines that arrive as typed text.
+ */
+const insertText = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.composing) return false;
+    // A tool that selects and types at once is ahead of the event from which CodeMirror learns the selection.
+    document.dispatchEvent(new Event("selectionchange"));
+    if (view.state.selection.main.empty && !data.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
+/**
+ * A controlled CodeMirror view. Tab is left unbound, so it always moves the focus on.
+ * Size it with `--editor-height`, `--editor-min-height` and `--editor-max-height`.
+ */
+export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo }: Props) {
+  const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView | null>(null);
+  const latest = useRef({ value, onChange });
+  latest.current.onChange = onChange;
+
+  useLayoutEffect(() => {
+    // In a shadow root CodeMirror adopts its style sheets, where it would otherwise need inline styles.
+    const root = host.current?.attachShadow({ mode: "open" });
+    view.current = new EditorView({
+      doc: value,
+      parent: root,
+      root,
+      extensions: [
+        options.of([]),
+        lineNumbers(),
+        highlightSpecialChars(),
+        history(),
+        keymap.of([...defaultKeymap, ...historyKeymap]),
+        theme,
+        insertText,
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (!docChanged || transactions.every((edit) => edit.annotation(Transaction.remote))) return;
+          latest.current.value = state.doc.toString();
+          latest.current.onChange(latest.current.value);
+        }),
+      ],
+    });
+    return () => view.current?.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const attributes = { "aria-label": label, tabindex: "0", ...(testId && { "data-testid": testId }) };
+    view.current?.dispatch({
+      effects: options.reconfigure([extensions ?? [], EditorView.contentAttributes.of(attributes)]),
+    });
+  }, [label, extensions, testId]);
+
+  useLayoutEffect(() => {
+    if (!view.current || value === latest.current.value) return;
+    latest.current.value = value;
+    view.current.dispatch({
+      // The editor holds every line ending as "\n", and positions count in its text.
+      changes: difference(view.current.state.doc.toString(), value.replace(/\r\n?/g, "\n")),
+      annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
+    });
+  }, [value]);
+
+  useLayoutEffect(() => {
+    if (!view.current || !jumpTo) return;
+    const { doc } = view.current.state;
+    const line = doc.line(Math.max(1, Math.min(jumpTo.line, doc.lines)));
+    const anchor = Math.min(line.from + Math.max(0, jumpTo.column - 1), line.to);
+    view.current.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
+    });
+    view.current.focus();
+  }, [jumpTo]);
+
+  return <div class="code-editor" dir="ltr" ref={host} />;
+}
+
+/** The one replacement that turns `before` into `after`, so that the cursor and the scroll stay put. */
+function difference(before: string, after: string) {
+  const shorter = Math.min(before.length, after.length);
+  let from = 0;
+  while (from < shorter && before.charCodeAt(from) === after.charCodeAt(from)) from++;
+  let to = before.length;
+  let end = after.length;
+  while (to > from && end > from && before.charCodeAt(to - 1) === after.charCodeAt(end - 1)) {
+    to--;
+    end--;
+  }
+  return { from, to, insert: after.slice(from, end) };
+}
