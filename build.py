@@ -40,9 +40,11 @@ def serve(port: int) -> None:
 
 
 def test(arguments: Sequence[str]) -> None:
-    """Run every test. Further arguments go to pytest."""
+    """Run every test, on all cores. Further arguments go to pytest: -n0 runs one test at a time."""
     set_up()
-    run(PYTHON, "-m", "pytest", *arguments)
+    # Container images often set this, and every process would then compile the SDKs afresh.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    run(PYTHON, "-m", "pytest", "--numprocesses=logical", "--dist=worksteal", *arguments)
 
 
 def check() -> None:
