@@ -36,10 +36,10 @@ def boundary(uuid, **metadata):
 
 
 def contents(*lines):
-    document = read("\n".join(map(json.dumps, lines)))
-    assert (document.form, document.known_tokens) == ("claude-code", None)
-    assert all(list(message) == ["role", "content"] for message in document.history)
-    return [message["content"] for message in document.history]
+    reading = read("\n".join(map(json.dumps, lines)))
+    assert (reading.form, reading.known_tokens) == ("claude-code", None)
+    assert all(list(message) == ["role", "content"] for message in reading.history)
+    return [message["content"] for message in reading.history]
 
 
 TASK = user("u", None, "Go")

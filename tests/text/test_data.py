@@ -30,6 +30,11 @@ def refusal(text):
     return caught.value._cause.key.removeprefix("unreadable."), caught.value.line, caught.value.column
 
 
+def what_is_read(text):
+    reading = read(text)
+    return reading.history, reading.budget, reading.budget_span, reading.known_tokens, reading.form
+
+
 LISTS = {
     "JSON": (JSON, "json"),
     "BOM and CRLF": ("\ufeff" + JSON.replace("\n", "\r\n"), "json"),
@@ -59,7 +64,7 @@ LISTS = {
 
 @pytest.mark.parametrize(("text", "form"), LISTS.values(), ids=LISTS)
 def test_a_list_in_every_form(text, form):
-    assert read(text) == (MESSAGES, None, None, None, form)
+    assert what_is_read(text) == (MESSAGES, None, None, None, form)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +95,7 @@ def test_a_body_comes_back_whole(text):
     ],
 )
 def test_other_bodies(body):
-    assert read(json.dumps(body)) == (body, None, None, None, "json")
+    assert what_is_read(json.dumps(body)) == (body, None, None, None, "json")
 
 
 def test_a_lone_message_is_a_history():
@@ -274,9 +279,9 @@ def test_the_size_limit_counts_bytes():
     ],
 )
 def test_real_transcripts(name, count, tokens):
-    document = read((SHARED / "public-data/transcripts" / name).read_text(encoding="utf-8"))
-    messages = document.history["messages"] if isinstance(document.history, dict) else document.history
-    assert (len(messages), document.known_tokens) == (count, tokens)
+    reading = read((SHARED / "public-data/transcripts" / name).read_text(encoding="utf-8"))
+    messages = reading.history["messages"] if isinstance(reading.history, dict) else reading.history
+    assert (len(messages), reading.known_tokens) == (count, tokens)
 
 
 @needs_public_data

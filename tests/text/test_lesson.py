@@ -77,8 +77,8 @@ SPELLINGS = {
 
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)
 def test_every_spelling_gives_the_same_result(text):
-    document = read(text)
-    assert (document.history, document.budget, document.form) == (HISTORY, 10000, "lesson")
+    reading = read(text)
+    assert (reading.history, reading.budget, reading.form) == (HISTORY, 10000, "lesson")
 
 
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)
@@ -90,9 +90,9 @@ def test_the_budget_can_be_rewritten_in_place(text):
 
 
 def test_the_budget_is_optional_and_fields_have_names():
-    document = read("USER 5 Task")
-    assert (document.budget, document.budget_span) == (None, None)
-    assert document.history[0]._asdict() == {"role": "user", "tokens": 5, "kind": "task"}
+    reading = read("USER 5 Task")
+    assert (reading.budget, reading.budget_span) == (None, None)
+    assert reading.history[0]._asdict() == {"role": "user", "tokens": 5, "kind": "task"}
 
 
 def test_a_broken_structure_is_still_read():

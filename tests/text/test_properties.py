@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 
 from wholeturn import UnreadableHistory
 from wholeturn._text import load, read, read_number, read_refusal
+from wholeturn._text.data.tolerant import TolerantReader
 from wholeturn._text.faults import say
-from wholeturn._text.literals import parse_literals
-from wholeturn._text.respelling import parse_respelled
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
@@ -136,9 +135,7 @@ def test_any_text(text):
 def test_what_is_written_is_read_back(history):
     for text in (json.dumps(history, ensure_ascii=False), repr(history), pprint.pformat(history, width=20)):
         assert read(text).history == history
-        assert parse_literals(text, 0).values == [history]
-        respelled = parse_respelled(text, 0)
-        assert respelled is None or respelled.values == [history]
+        assert list(TolerantReader(text, 0).values()) == [(0, history)]
 
 
 def test_every_sentence_has_its_persian():

@@ -83,5 +83,5 @@ def sent(model):
 )
 def test_printed_objects(show, objects, expected):
     task = {"role": "user", "content": TEXT * 5}
-    document = read(show([task, *objects]))
-    assert (document.history, document.form) == ([task, *expected], "python")
+    reading = read(show([task, *objects]))
+    assert (reading.history, reading.form) == ([task, *expected], "python")

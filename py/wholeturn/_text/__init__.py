@@ -1,6 +1,7 @@
 """Turn the text that people have at hand into a history, or say where and why it cannot be done."""
 
-from .document import Document, load, locate, read, read_number
+from .reading import Reading, load, locate, read, read_number
 from .refusal import Refusal, read_refusal
 
-__all__ = ["Document", "Refusal", "load", "locate", "read", "read_number", "read_refusal"]
+Document = Reading  # Its old name, until the callers have changed.
+__all__ = ["Document", "Reading", "Refusal", "load", "locate", "read", "read_number", "read_refusal"]

@@ -4,7 +4,7 @@ import re
 
 from wholeturn._model.limits import MAX_COUNT
 
-from .faults import Fault, excerpt, say
+from .faults import TextError, excerpt, say
 
 # A byte-order mark, zero-width characters and direction marks: they travel with copied text, unseen.
 INVISIBLE = (
@@ -33,16 +33,16 @@ _LONGEST = 60
 
 
 def parse_count(typed: str, offset: int) -> int:
-    """Return the count that `typed` spells, or raise a Fault at `offset`."""
+    """Return the count that `typed` spells, or raise a TextError at `offset`."""
     if typed.isdecimal() and len(typed) < 10:
         return int(typed)
 
-    def refuse(name: str, **values: str | int) -> Fault:
-        return Fault(say(name, found=excerpt(typed), **values), offset)
+    def refuse(name: str, **values: str | int) -> TextError:
+        return TextError(say(name, found=excerpt(typed), **values), offset)
 
     spelled = typed.strip().translate(_SPELLING).strip("_").lower()
     if not spelled:
-        raise Fault(say("no-count"), offset)
+        raise TextError(say("no-count"), offset)
     match = re.fullmatch(_COUNT, spelled[:_LONGEST])
     if match is None:
         raise refuse("not-a-count")

@@ -1,8 +1,7 @@
 """All that the readers can say about input they refuse."""
 
+from wholeturn._model.data import Path
 from wholeturn._model.errors import Phrasebook, Sentence
-
-Path = tuple[str | int, ...]
 
 say = Phrasebook(
     "unreadable",
@@ -65,22 +64,18 @@ say = Phrasebook(
 )
 
 
-class Fault(Exception):
+class TextError(Exception):
     """A refusal on its way out, placed by an offset in the text."""
 
     def __init__(self, sentence: Sentence, offset: int) -> None:
-        super().__init__(sentence, offset)
-        self.sentence = sentence
-        self.offset = offset
+        self.sentence, self.offset = sentence, offset
 
 
-class ShapeFault(Exception):
+class DataError(Exception):
     """A refusal of parsed data, which knows no offsets: it is placed by the keys that lead to it."""
 
     def __init__(self, sentence: Sentence, path: Path) -> None:
-        super().__init__(sentence, path)
-        self.sentence = sentence
-        self.path = path
+        self.sentence, self.path = sentence, path
 
 
 def excerpt(text: str) -> str:

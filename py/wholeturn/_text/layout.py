@@ -1,12 +1,12 @@
 """Find the history among what was pasted with it: Markdown fences, prose, a prompt, `messages =`."""
 
 import re
-from itertools import islice
+from itertools import cycle, islice
 
 from .counts import INVISIBLE
-from .faults import Fault, say
-from .lines import MESSAGE_START
-from .sdk_objects import CALL
+from .data.sdk_objects import CALL
+from .faults import TextError, say
+from .lesson.lines import MESSAGE_START
 
 Span = tuple[int, int]
 
@@ -35,9 +35,7 @@ _FIRST_SIGN = rf"""(?x)
 def split(text: str) -> tuple[Span, list[Span]]:
     """Return the part of the text that holds the history, and the prose outside any fence."""
     (start, end), prose = _unfenced(text)
-    if "curl " not in text[start : start + 100]:
-        return (start, end), prose
-    body = re.compile(_CURL_BODY).match(text, start, end)
+    body = "curl " in text[start : start + 100] and re.compile(_CURL_BODY).match(text, start, end)
     return body.span(1) if body else (start, end), prose
 
 
@@ -48,15 +46,11 @@ def _unfenced(text: str) -> tuple[Span, list[Span]]:
 
     edges = [0, *(edge for fence in fences for edge in fence), len(text)]
     parts = list(zip(edges[::2], edges[1::2], strict=True))
-    histories = [
-        (start, end)
-        for index, (start, end) in enumerate(parts)
-        if re.search(
-            _MESSAGE if index % 2 else _MESSAGE_OUTSIDE_PROSE, text[start : min(end, start + _REACH)]
-        )
-    ]
+    heads = [text[start : min(end, start + _REACH)] for start, end in parts]
+    signs = cycle([_MESSAGE_OUTSIDE_PROSE, _MESSAGE])  # The parts lie outside and inside a fence in turn.
+    histories = [part for part, head in zip(parts, heads, strict=True) if re.search(next(signs), head)]
     if len(histories) > 1:
-        raise Fault(say("several-histories"), _skip_space(text, *histories[1]))
+        raise TextError(say("several-histories"), _skip_space(text, *histories[1]))
     history = histories[0] if histories else parts[1]
     return history, [part for part in parts[::2] if part != history]
 
@@ -65,7 +59,7 @@ def data_start(text: str, start: int, end: int) -> int | None:
     """Return where JSON or Python data begins, or None if this is the lesson format."""
     start = _skip_space(text, start, end)
     if start == end:
-        raise Fault(say("empty"), 0)
+        raise TextError(say("empty"), 0)
     head = text[start : min(end, start + _REACH)]
     if not any(bracket in head for bracket in "[{("):
         return None
@@ -82,7 +76,7 @@ def data_start(text: str, start: int, end: int) -> int | None:
     harmless = r"""(?:#|//)[^\r\n]*+|["']\w++["']\s*+:\s*+\Z|(?<=\w)'(?=\w)"""
     if re.search(r"""["'{}]""", re.sub(harmless, "", head[: sign.start()])):
         is_quoted = re.search(r"""(?:^|[\s=$b])["']\s*+\Z""", head[: sign.start()])
-        raise Fault(say("quoted" if is_quoted else "text-before"), start + sign.start())
+        raise TextError(say("quoted" if is_quoted else "text-before"), start + sign.start())
     return start + sign.start()
 
 

@@ -6,24 +6,30 @@ root, subagents have roots of their own, and one reply is spread over a line for
 
 from typing import Any
 
-from .faults import Path, ShapeFault, say
+from wholeturn._model.data import Path
+from wholeturn._text.faults import DataError, say
 
 _Lines = list[dict[str, Any]]
 _SEGMENT_KEYS = ("headUuid", "anchorUuid", "tailUuid")
+
+
+def is_line(line: dict[str, Any]) -> bool:
+    has_links = any(key in line for key in ("parentUuid", "leafUuid", "sessionId"))
+    return (_speaks(line) and "message" in line) or ("type" in line and has_links)
 
 
 def live_history(lines: list[Any], path: Path) -> tuple[list[dict[str, Any]], list[int]]:
     """Return the messages, and the line on which each begins."""
     for index, line in enumerate(lines):
         if not isinstance(line, dict) or "role" in line or (_speaks(line) and not _is_readable(line)):
-            raise ShapeFault(say("transcript-line"), (*path, index))
+            raise DataError(say("transcript-line"), (*path, index))
 
     parents = _parents(lines)
     spoken = [index for index in parents if _speaks(lines[index])]
     # A subagent's own file has nothing but side chains.
     spoken = [index for index in spoken if not _is_side_chain(lines[index])] or spoken
     if not spoken:
-        raise ShapeFault(say("transcript-empty"), path)
+        raise DataError(say("transcript-empty"), path)
 
     chain: dict[int, None] = {}
     link: int | None = _relink_preserved(lines, parents, spoken[-1])
@@ -34,7 +40,7 @@ def live_history(lines: list[Any], path: Path) -> tuple[list[dict[str, Any]], li
     # Claude Code shows a failed request as a reply, but does not send that on.
     live = [index for index in live if not lines[index].get("isApiErrorMessage")]
     if not live:
-        raise ShapeFault(say("transcript-empty"), path)
+        raise DataError(say("transcript-empty"), path)
     return _merge(lines, _with_strays(lines, live, [index for index in spoken if index not in chain]))
 
 

@@ -3,7 +3,7 @@
 import re
 from binascii import b2a_base64
 
-PATTERN = r"""
+STRING = r"""
     (?:[bBrRuU]|[bB][rR]|[rR][bB])?
     (?: '(?!'') [^'\\\r\n]*+ (?:\\(?s:\r\n|.)[^'\\\r\n]*+)*+ '
       | "(?!"") [^"\\\r\n]*+ (?:\\(?s:\r\n|.)[^"\\\r\n]*+)*+ "

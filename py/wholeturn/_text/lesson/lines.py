@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .counts import INVISIBLE
-from .faults import Fault, excerpt, say
+from wholeturn._text.counts import INVISIBLE
+from wholeturn._text.faults import TextError, excerpt, say
 
 ROLES = ("user", "assistant")
 KINDS = ("task", "text", "tool_use", "tool_result")
@@ -38,9 +38,9 @@ class Line(NamedTuple):
         visible = [index for index, character in enumerate(self.raw) if character not in INVISIBLE]
         return self.start + [*visible, len(self.raw)][column]
 
-    def refuse(self, name: str) -> Fault:
+    def refuse(self, name: str) -> TextError:
         indent = len(self.raw) - len(self.raw.lstrip())
-        return Fault(say(name, found=excerpt(self.text)), self.start + indent)
+        return TextError(say(name, found=excerpt(self.text)), self.start + indent)
 
 
 def lines(text: str, start: int, end: int) -> Iterator[Line]:

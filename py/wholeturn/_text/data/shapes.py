@@ -1,13 +1,13 @@
 """Find the history in parsed data: a bare list, a request body, or a log that holds one."""
 
 from collections.abc import Sequence
-from math import isfinite
 from typing import Any, NamedTuple
 
+from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_COUNT, MAX_MESSAGES
-
-from .faults import Path, ShapeFault, say
-from .lesson import is_lesson_item, lesson_item
+from wholeturn._text.faults import DataError, say
+from wholeturn._text.lesson.messages import is_lesson_item, lesson_item
+from wholeturn._text.logs import claude_code
 
 _BODY_KEYS = ("messages", "input", "contents")
 _LOG_KEYS = ("history", "traj", "data")
@@ -32,13 +32,13 @@ def find_history(data: Any, path: Path = ()) -> Found:
     if isinstance(data, list):
         return _in_list(data, path)
     if not isinstance(data, dict):
-        raise ShapeFault(say("no-history"), path)
+        raise DataError(say("no-history"), path)
 
     key = _list_key(data, path)
     if key is None:
         return _in_wrapper(data, path)
     if data.get("has_more") is True:
-        raise ShapeFault(say("one-page"), (*path, "has_more"))
+        raise DataError(say("one-page"), (*path, "has_more"))
 
     if key == "messages" and "sizes_only" in data:
         return Found(data, (*path, key), range(len(data[key])))
@@ -53,22 +53,13 @@ def find_history(data: Any, path: Path = ()) -> Found:
     return found
 
 
-def require_finite(data: Any, path: Path) -> None:
-    """Refuse NaN and infinity, which Python writes into logs but no request can carry."""
-    if isinstance(data, float) and not isfinite(data):
-        raise ShapeFault(say("not-finite", found="NaN" if data != data else "Infinity"), path)
-    if isinstance(data, dict | list):
-        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-            require_finite(value, (*path, key))
-
-
 def _list_key(data: dict[str, Any], path: Path) -> str | None:
     """Return the key that holds the messages. A body's own keys come before a log's."""
     lists = [key for key in _BODY_KEYS + _LOG_KEYS if isinstance(data.get(key), list)]
     likely = [key for key in lists if any(map(_may_be_message, data[key][:10]))]
     rivals = [key for key in likely if key in _BODY_KEYS] or likely
     if len(rivals) > 1 and data[rivals[0]] != data[rivals[1]]:
-        raise ShapeFault(say("two-lists", first=rivals[0], second=rivals[1]), (*path, rivals[1]))
+        raise DataError(say("two-lists", first=rivals[0], second=rivals[1]), (*path, rivals[1]))
     return next(iter(rivals or lists), None)
 
 
@@ -81,46 +72,40 @@ def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
             return found
     if _has_lone_prompt(data):
         return Found(data, path, ())
-    raise ShapeFault(say("no-history"), path)
+    raise DataError(say("no-history"), path)
 
 
 def _in_list(items: list[Any], path: Path) -> Found:
     if items and _is_run(items[0]):
         runs = sum(map(_is_run, items))
         if runs > 1:
-            raise ShapeFault(say("several-runs", count=runs), path)
+            raise DataError(say("several-runs", count=runs), path)
         if len(items) > 1:
-            raise ShapeFault(say("several-histories"), (*path, 1))
+            raise DataError(say("several-histories"), (*path, 1))
         return find_history(items[0], (*path, 0))
 
     # A log's bookkeeping lines may come first, so the first line alone does not tell.
     sample = [item for item in items[:1000] if isinstance(item, dict) and "role" not in item]
     for item in sample:
         if product := _unsupported_log(item):
-            raise ShapeFault(say("unsupported-log", product=product), path)
-    if any(map(_is_transcript_line, sample)):
-        from .claude_code import live_history
-
-        messages, places = live_history(items, path)
-        _require_few(messages, path)
+            raise DataError(say("unsupported-log", product=product), path)
+    is_log = any(map(claude_code.is_line, sample))
+    messages, places = claude_code.live_history(items, path) if is_log else (items, range(len(items)))
+    if len(messages) > MAX_MESSAGES:
+        raise DataError(say("too-many", limit=MAX_MESSAGES), ())
+    if is_log:
         return Found(messages, path, places, "claude-code")
 
-    _require_few(items, path)
     match items[:1]:
         case [["system" | "human" | "user", str(words)]] if not words.isdecimal():
-            raise ShapeFault(say("unsupported-objects", product="LangChain"), (*path, 0))
+            raise DataError(say("unsupported-objects", product="LangChain"), (*path, 0))
     if items and is_lesson_item(items[0]):
         lesson = [lesson_item(item, (*path, index)) for index, item in enumerate(items)]
-        return Found(lesson, path, range(len(items)), "lesson")
+        return Found(lesson, path, places, "lesson")
     is_in_body = bool(path) and path[-1] in _BODY_KEYS
     if items and not is_in_body and not any(map(_may_be_message, items)):
-        raise ShapeFault(say("no-history"), (*path, 0))
-    return Found(items, path, range(len(items)))
-
-
-def _require_few(messages: list[Any], path: Path) -> None:
-    if len(messages) > MAX_MESSAGES:
-        raise ShapeFault(say("too-many", limit=MAX_MESSAGES), ())
+        raise DataError(say("no-history"), (*path, 0))
+    return Found(items, path, places)
 
 
 def _may_be_message(item: Any) -> bool:
@@ -147,12 +132,6 @@ def _has_lone_prompt(body: dict[str, Any]) -> bool:
     """Two APIs take one prompt in place of a list. Without a model, `input` is some log's own field."""
     is_responses = isinstance(body.get("input"), str) and ("model" in body or len(body) == 1)
     return is_responses or isinstance(body.get("contents"), str | dict)
-
-
-def _is_transcript_line(line: dict[str, Any]) -> bool:
-    if line.get("type") in ("user", "assistant") and "message" in line:
-        return True
-    return "type" in line and any(key in line for key in ("parentUuid", "leafUuid", "sessionId"))
 
 
 def _unsupported_log(line: dict[str, Any]) -> str | None:

@@ -1,15 +1,48 @@
-"""What may stand above the messages of the lesson format: a title, and a header that names the columns."""
+"""What may stand above the messages of the lesson format: a title, the budget and the columns' names."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .counts import TOKENS, UNIT
-from .lines import GAP, KINDS, MESSAGE_START, ROLES, Line
+from wholeturn._text.counts import TOKENS, UNIT, parse_count
+
+from .lines import BULLET, GAP, KINDS, MARKS, MESSAGE_START, ROLES, Line, lines
 
 _COLUMNS = (("role", "نقش"), ("tokens", "token", "توکن"), ("kind", "type", "نوع"))
 _OTHER_ROLES = ("system", "developer", "tool", "human", "ai")
 _LAST_NUMBER = rf"(?:(?<![^\W\d])([^\W\d]++)|^){GAP}*+\d[\d,._٬]*+\s?{UNIT}?(?:\s{TOKENS})?\W*$"
+_BUDGET = rf"{BULLET}(?i:(?:token[ _])?budget|بودجه)(?![^\W\d]){GAP}*+(?P<tokens>(?:.*[^{MARKS}])?){GAP}*+"
+
+
+class Budget(NamedTuple):
+    tokens: int
+    span: tuple[int, int]
+
+
+def budget_on(line: Line) -> Budget | None:
+    match = re.fullmatch(_BUDGET, line.text)
+    if match is None:
+        return None
+    typed, column = match["tokens"], match.start("tokens")
+    if " " in typed and line.text.lstrip()[0].isupper() and not re.search(r"\d", typed):
+        return None  # "Budget trimming example" is a title.
+    start = line.offset(column)
+    tokens = parse_count(typed, start)
+    number = typed if typed.isdecimal() else re.sub(rf"(?i)\s*{TOKENS}$", "", typed)
+    return Budget(tokens, (start, line.offset(column + len(number) - 1) + 1))
+
+
+def budgets_in_prose(text: str, start: int, end: int) -> list[Budget]:
+    """Return the budgets in the text around a history, where all else is passed over."""
+    if not any(word in text[start:end].lower() for word in ("budget", "بودجه")):
+        return []
+    return [
+        budget
+        for line in lines(text, start, end)
+        if (match := re.fullmatch(_BUDGET, line.text))
+        and re.match(r"-?\d", match["tokens"])
+        and (budget := budget_on(line))
+    ]
 
 
 class Header(NamedTuple):
@@ -70,10 +103,8 @@ def refuse_budget_in_title(title: Iterable[Line]) -> None:
 def _cells(text: str, delimiter: str | None) -> list[str]:
     import csv
 
-    cells = (
-        next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)) if delimiter else text.split()
-    )
-    return [cell.strip().strip("`*") for cell in cells]
+    rows = csv.reader([text], delimiter=delimiter, skipinitialspace=True) if delimiter else [text.split()]
+    return [cell.strip().strip("`*") for row in rows for cell in row]
 
 
 def _resembles(word: str, *names: str) -> bool:

@@ -3,12 +3,12 @@
 import re
 from typing import Any, NamedTuple
 
+from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_MESSAGES
+from wholeturn._text.counts import TOKENS, UNIT, parse_count
+from wholeturn._text.faults import DataError, TextError, excerpt, say
 
-from .budget import Budget, budget_on
-from .counts import TOKENS, UNIT, parse_count
-from .faults import Fault, Path, ShapeFault, excerpt, say
-from .headings import Header, header_on, is_title, refuse_budget_in_title
+from .headings import Budget, Header, budget_on, header_on, is_title, refuse_budget_in_title
 from .lines import BULLET, GAP, KINDS, MARKS, ROLES, Line, lines
 
 _WORD = f"[^{MARKS}]"
@@ -59,10 +59,10 @@ def read_lesson(text: str, start: int, end: int) -> tuple[list[Message], list[in
             offsets.append(line.start)
         # A table may have a rule under every row.
         if len(messages) > MAX_MESSAGES or count > 3 * MAX_MESSAGES:
-            raise Fault(say("too-many", limit=MAX_MESSAGES), line.start)
+            raise TextError(say("too-many", limit=MAX_MESSAGES), line.start)
 
     if not messages:
-        raise Fault(say("no-messages"), start)
+        raise TextError(say("no-messages"), start)
     if not budgets:
         refuse_budget_in_title(lines(text, start, offsets[0]))
     return messages, offsets, budgets
@@ -79,21 +79,19 @@ def lesson_item(item: Any, path: Path) -> Message:
     """Read a parsed triple, or an object with the three keys."""
     fields = [item.get(name) for name in Message._fields] if isinstance(item, dict) else item
     if not isinstance(fields, list) or len(fields) != 3 or None in fields:
-        raise ShapeFault(say("fields", found=excerpt(str(item))), path)
+        raise DataError(say("fields", found=excerpt(str(item))), path)
     role, tokens, kind = map(str, fields)
     try:
         return Message(_role(role, 0), parse_count(tokens, 0), _kind(kind, 0))
-    except Fault as fault:
-        raise ShapeFault(fault.sentence, path) from None
+    except TextError as error:
+        raise DataError(error.sentence, path) from None
 
 
 def _plain_message(line: Line) -> Message | None:
     """Read a line that is written as the lesson writes it, which needs no pattern."""
     match line.text.split():
-        case [role, tokens, kind] if (
-            role in ROLES and kind in KINDS and tokens.isdecimal() and len(tokens) < 10
-        ):
-            return Message(role, int(tokens), kind)
+        case [role, count, kind] if role in ROLES and kind in KINDS and count.isdecimal() and len(count) < 10:
+            return Message(role, int(count), kind)
     return None
 
 
@@ -109,15 +107,12 @@ def _typed_message(line: Line, is_first: bool) -> Message | None:
         raise line.refuse("fields")
 
     role, gap, tokens, kind = row.groups()
-    try:
-        role = _role(role, row.start("role"))
-        count = parse_count(tokens, row.start("tokens"))
-        if gap.isspace() and gap[0] in tokens and re.search(rf"\d{gap[0]}\d", tokens):
-            # With the same space between the fields, 300 400 may as well be two counts.
-            raise Fault(say("ambiguous-count", found=excerpt(tokens), plain=str(count)), row.start("tokens"))
-        return Message(role, count, _kind(kind, row.start("kind")))
-    except Fault as fault:
-        raise Fault(fault.sentence, line.offset(fault.offset)) from None
+    role_at, tokens_at, kind_at = (line.offset(row.start(field)) for field in Message._fields)
+    role, count = _role(role, role_at), parse_count(tokens, tokens_at)
+    if gap.isspace() and gap[0] in tokens and re.search(rf"\d{gap[0]}\d", tokens):
+        # With the same space between the fields, 300 400 may as well be two counts.
+        raise TextError(say("ambiguous-count", found=excerpt(tokens), plain=str(count)), tokens_at)
+    return Message(role, count, _kind(kind, kind_at))
 
 
 def _from_fields(fields: list[str], line: Line) -> Message:
@@ -128,12 +123,12 @@ def _from_fields(fields: list[str], line: Line) -> Message:
 def _role(typed: str, offset: int) -> str:
     role = typed.strip().lower()
     if role not in ROLES:
-        raise Fault(say("role", found=excerpt(typed)), offset)
+        raise TextError(say("role", found=excerpt(typed)), offset)
     return role
 
 
 def _kind(typed: str, offset: int) -> str:
     kind = typed if typed in KINDS else re.sub(r"\\_|[\s-]", "_", typed.strip().lower())
     if kind not in KINDS:
-        raise Fault(say("kind", found=excerpt(typed)), offset)
+        raise TextError(say("kind", found=excerpt(typed)), offset)
     return kind

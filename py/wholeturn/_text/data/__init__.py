@@ -1,0 +1,1 @@
+"""A history written as data: JSON, JSON Lines or printed Python."""

@@ -1,0 +1,65 @@
+"""A history written as data: parse the text, find the messages, and trace any of them back to the text."""
+
+import re
+from math import isfinite
+from typing import Any
+
+from wholeturn._model.data import Path
+from wholeturn._text.counts import parse_count
+from wholeturn._text.faults import DataError, TextError, say
+from wholeturn._text.lesson.headings import Budget
+
+from .parsing import Parsed
+from .shapes import find_history
+
+
+class DataHistory:
+    """The history in the JSON or printed Python that starts at `start` and runs to the end of `text`."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self._parsed = parsed = Parsed(text, start)
+        try:
+            self.found = find_history(parsed.values)
+            if not parsed.all_finite:
+                self._require_finite()
+        except DataError as error:
+            raise TextError(error.sentence, parsed.offset_of(error.path)) from None
+        syntax = "python" if parsed.is_python else "json-lines" if len(parsed.values) > 1 else "json"
+        self.form = self.found.form or syntax
+
+    def offset_of_message(self, index: int | None) -> int:
+        path, places = self.found.path, self.found.places
+        return self._parsed.offset_of(path if index is None else (*path, *places[index : index + 1]))
+
+    def budgets(self) -> list[Budget]:
+        """Return the budget in {"budget": 10000, "messages": [...]}, the lesson format as an object."""
+        holder = self._at(self.found.path[:-1])
+        if self.form != "lesson" or not isinstance(holder, dict) or holder.get("budget") is None:
+            return []
+        offset = self._parsed.offset_of((*self.found.path[:-1], "budget"))
+        tokens = parse_count(str(holder["budget"]), offset)
+        number = re.compile(r"""(?<=["'])[^"']+|[\w.+]+""").search(self._parsed.text, offset)
+        return [Budget(tokens, number.span())] if number else []
+
+    def _require_finite(self) -> None:
+        history, path, places = self.found[:3]
+        if isinstance(history, dict):
+            _require_finite(history, path[:-1] if self._at(path) is not history else path)
+        else:
+            for place, message in zip(places, history, strict=True):
+                _require_finite(message, (*path, place))
+
+    def _at(self, path: Path) -> Any:
+        value: Any = self._parsed.values
+        for step in path:
+            value = value[step]
+        return value
+
+
+def _require_finite(data: Any, path: Path) -> None:
+    """Refuse NaN and infinity, which Python writes into logs but no request can carry."""
+    if isinstance(data, float) and not isfinite(data):
+        raise DataError(say("not-finite", found="NaN" if data != data else "Infinity"), path)
+    if isinstance(data, dict | list):
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+            _require_finite(value, (*path, key))
