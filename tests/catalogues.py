@@ -4,11 +4,13 @@ import json
 from pathlib import Path
 
 CONTENT = Path(__file__).resolve().parents[1] / "web/content"
+EXERCISES = CONTENT.parents[1] / "py/wholeturn/_exercises"
 LANGUAGES = sorted(path.parent.name for path in CONTENT.glob("*/site.json"))
 
 
 def parts(language: str) -> list[dict[str, str]]:
-    return [json.loads(path.read_text("utf-8")) for path in sorted(CONTENT.glob(f"{language}/*.json"))]
+    paths = [*CONTENT.glob(f"{language}/*.json"), *EXERCISES.rglob(f"{language}.json")]
+    return [json.loads(path.read_text("utf-8")) for path in sorted(paths)]
 
 
 def catalogue(language: str) -> dict[str, str]:

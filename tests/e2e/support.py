@@ -53,7 +53,7 @@ def wait_until(page, expression):
 
 def solve(page, exercise, first_line=""):
     """Runs the exercise's own solution, and waits until it has passed."""
-    solution = (ROOT / f"web/src/exercises/code/{exercise}_solution.py").read_text("utf-8")
+    solution = (ROOT / f"py/wholeturn/_exercises/{exercise}/solution.py").read_text("utf-8")
     page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
     page.get_by_test_id("exercise-run").click()
     expect(page.locator("[data-result]")).to_have_attribute("data-result", "passed", timeout=PYTHON_MS)

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from tests.e2e.support import PYTHON_MS, ROOT, axe_violations
 
-CODE = ROOT / "web/src/exercises/code"
-SOLUTION = (CODE / "trim_solution.py").read_text()
-STARTER = (CODE / "trim_starter.py").read_text()
+CODE = ROOT / "py/wholeturn/_exercises"
+SOLUTION = (CODE / "trim/solution.py").read_text()
+STARTER = (CODE / "trim/starter.py").read_text()
 DEF = "def trim(messages, budget):\n    "
 SPLITTER = DEF + "print('budget is', budget)\n    return [0, *range(2, len(messages))]"
 KEY = "wholeturn.exercise.v1.trim"

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from wholeturn._exercises import grade_json
+from tests.catalogues import catalogue
+from wholeturn._exercises import EXERCISES, grade_json
 from wholeturn._exercises.cases import Message
 from wholeturn._exercises.learner import OUTPUT_LIMIT
-from wholeturn._exercises.mistakes import PHRASES
 
-WEB = Path(__file__).parents[2] / "web"
-SOLUTION = (WEB / "src/exercises/code/trim_solution.py").read_text()
+FOLDER = Path(__file__).parents[2] / "py/wholeturn/_exercises"
+SOLUTION = (FOLDER / "trim/solution.py").read_text()
 DEF = "def trim(messages, budget):\n    "
 
 
@@ -106,6 +106,8 @@ def test_the_figure_sets_the_two_answers_side_by_side():
 
 
 def test_every_mistake_has_a_heading_on_the_page():
-    keys = set(json.loads((WEB / "content/en/exercises.json").read_text("utf-8")))
+    keys = catalogue("en")
     headings = {key.removeprefix("mistake.") for key in keys if key.startswith("mistake.")}
-    assert headings == {*PHRASES.templates, "crash"}
+    sentences = {key.removeprefix("grader.") for key in keys if key.startswith("grader.")}
+    assert headings == {*sentences, "crash"}
+    assert sentences >= {name for exercise in EXERCISES.values() for name in exercise.mistakes}

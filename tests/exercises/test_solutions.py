@@ -7,9 +7,9 @@ import pytest
 
 from wholeturn._exercises import grade_json
 
-CODE = Path(__file__).parents[2] / "web/src/exercises/code"
-TRIM = (CODE / "trim_solution.py").read_text()
-TRUNCATE = (CODE / "truncate_solution.py").read_text()
+CODE = Path(__file__).parents[2] / "py/wholeturn/_exercises"
+TRIM = (CODE / "trim/solution.py").read_text()
+TRUNCATE = (CODE / "truncate/solution.py").read_text()
 
 
 def grade(exercise, source):
@@ -161,7 +161,7 @@ if cut + 4 < len(messages):
     ("messages_for_indices", 1, edit(TRIM, INDICES, "messages[:1] + messages[cut:]")),
     ("over_budget", 5, edit(TRIM, "for m in messages)", "for m in messages[1:])")),
     ("over_budget", 7, edit(TRIM, "while total", "if total")),
-    ("over_budget", 5, (CODE / "trim_starter.py").read_text()),
+    ("over_budget", 5, (CODE / "trim/starter.py").read_text()),
     (
         "split_turn",
         3,
@@ -239,7 +239,7 @@ def truncate_history(messages, keep_last=4):
 LOOP = "cut < len(messages) and not starts_turn(messages, cut)"
 ANSWER = "[messages[0], *messages[cut:]]"
 WRONG_TRUNCATES = [
-    ("split_pair", 3, (CODE / "truncate_starter.py").read_text()),
+    ("split_pair", 3, (CODE / "truncate/starter.py").read_text()),
     # Each of these is right until calls are made in parallel.
     ("split_pair", 5, edit(TRUNCATE, LOOP, "cut < len(messages) and messages[cut].kind == 'tool_result'")),
     ("split_pair", 5, edit(TRUNCATE, LOOP, "cut % 2 == 0")),

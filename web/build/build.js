@@ -3,6 +3,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { bundlePage, script } from "./bundle.js";
+import { readExercises } from "./exercises.js";
 import { digest, text, writeFolder, zip } from "./files.js";
 import { licenses } from "./licenses.js";
 import { offlineWorker } from "./offline.js";
@@ -40,9 +41,13 @@ const downloads = [...runtime].map(([name, content]) => [
   { path: asset(name, content), size: Buffer.byteLength(content) },
 ]);
 
+const exercises = readExercises(python);
 const page = await bundlePage(
   {
-    ...catalogues(),
+    ...catalogues(exercises),
+    "exercise-ids": `export const exerciseIds = ${JSON.stringify(exercises.ids)};`,
+    exercises: `const contents = ${JSON.stringify(exercises.contents)};
+      export const contentOf = (id) => contents[id];`,
     ...examples(python),
     runtime: `export const downloads = ${JSON.stringify(Object.fromEntries(downloads))};
       export const wheelName = ${JSON.stringify(basename(wheel))};`,
@@ -56,7 +61,7 @@ site.set("sw.js", await offlineWorker(site, page.entry));
 site.set("licenses.txt", licenses(micropip));
 const archives = [
   ["wholeturn-site.zip", zip(site)],
-  ["wholeturn-scorm.zip", zip(await scormPackage(site))],
+  ["wholeturn-scorm.zip", zip(await scormPackage(site, exercises.ids))],
 ];
 
 rmSync(out, { recursive: true, force: true });

@@ -10,10 +10,14 @@ const lazy = (name) => `() => import(${json(`virtual:${name}`)})`;
 
 const LANGUAGES = ["en", "fa"];
 
-/** The sentences of one language, by the name of their file. */
-function catalogueParts(code) {
+/** The sentences of one language, by the name of their file. The exercises' own join those of their screen. */
+function catalogueParts(code, exercises) {
   const files = readdirSync(web("content", code)).filter((file) => file.endsWith(".json"));
-  return files.sort().map((file) => [basename(file, ".json"), JSON.parse(text("content", code, file))]);
+  const parts = Object.fromEntries(
+    files.sort().map((file) => [basename(file, ".json"), JSON.parse(text("content", code, file))]),
+  );
+  Object.assign(parts.exercises, exercises.words(code));
+  return Object.entries(parts);
 }
 
 const merged = (parts) => Object.assign({}, ...parts.map(([, words]) => words));
@@ -22,11 +26,11 @@ const merged = (parts) => Object.assign({}, ...parts.map(([, words]) => words));
  * A translation is one module, fetched when it is chosen. English comes with the page, except for each
  * file that a screen imports as "virtual:words/NAME", which then comes with that screen.
  */
-export function catalogues() {
+export function catalogues(exercises) {
   const source = [...readFolder(web("src")).values()].join();
   const isImported = ([name]) => source.includes(`import "virtual:words/${name}"`);
-  const english = catalogueParts("en");
-  const others = LANGUAGES.slice(1).map((code) => [code, merged(catalogueParts(code))]);
+  const english = catalogueParts("en", exercises);
+  const others = LANGUAGES.slice(1).map((code) => [code, merged(catalogueParts(code, exercises))]);
   const translations = others.map(
     ([code, words]) =>
       `${json(code)}: { name: ${json(words["language.name"])}, load: ${lazy(`locale-${code}`)} }`,

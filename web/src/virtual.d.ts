@@ -17,6 +17,26 @@ declare module "virtual:examples" {
   export function loadSource(): Promise<{ default: string }>;
 }
 
+/** Kept apart from the exercises themselves, so that links and menus can name them without loading them. */
+declare module "virtual:exercise-ids" {
+  /** The name of a folder in py/wholeturn/_exercises. */
+  export type ExerciseId = string;
+  export const exerciseIds: readonly [ExerciseId, ...ExerciseId[]];
+}
+
+declare module "virtual:exercises" {
+  interface Content {
+    file: string;
+    starter: string;
+    solution: string;
+    example: string;
+    /** How many there are. Their words are in the catalogues, under `exercise.<id>`. */
+    rules: number;
+    hints: number;
+  }
+  export function contentOf(id: string): Content;
+}
+
 declare module "virtual:runtime" {
   type Name =
     | "python.wasm"

@@ -1,11 +1,16 @@
-"""The exercises' grader. It runs the code it is given, so the page calls it only in a confined worker."""
+"""The exercises, one to a folder, and their grader.
+
+The grader runs the code it is given, so the page calls it only in a confined worker.
+"""
 
 import json
+from importlib import import_module
 
-from . import trim, truncate
 from .grader import grade
 
-EXERCISES = {"trim": trim.EXERCISE, "truncate": truncate.EXERCISE}
+# The folders, in the order in which the page offers them.
+NAMES = ("trim", "truncate")
+EXERCISES = {name: import_module(f".{name}", __name__).EXERCISE for name in NAMES}
 
 
 def grade_json(exercise: str, source: str) -> str:

@@ -70,6 +70,9 @@ class Exercise(NamedTuple):
     read: Callable[[Case, object], list[int] | Mistake | None]  # From a returned value to kept indices.
     judge: Callable[[Case, list[int] | None], Mistake | None]
     spell: Callable[[list[int] | None], str]  # From kept indices back to Python.
+    # Causes come before their symptoms. One bug fails many cases in different ways, and the learner is told
+    # of the way that stands first here: dropping single messages also misses None, but it is a split pair.
+    mistakes: Sequence[str]
 
 
 LESSON = History(1200, [turn(1, sizes) for sizes in [(300, 4000), (200, 2500), (250, 3000), (150, 900)]])

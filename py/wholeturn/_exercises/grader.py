@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from . import learner
 from .cases import Case, Exercise, History, none_missing
-from .learner import Outcome
+from .learner import Attempt
 from .mistakes import Mistake
 
 # After one of these, trying more cases would only use up the learner's time.
@@ -16,7 +16,7 @@ _FATAL = {"timeout", "memory", "recursion"}
 
 class _Trial(NamedTuple):
     case: Case
-    outcome: Outcome
+    attempt: Attempt
     kept: list[int] | None
     mistake: Mistake | None
 
@@ -35,8 +35,8 @@ def grade(exercise: Exercise, source: str) -> dict[str, Any]:
         return _report(0, len(cases), mistake, loading, None)
 
     right, shown = _examine(exercise, names[exercise.function], cases)
-    outcome = shown.outcome._replace(output=loading.output + shown.outcome.output)
-    return _report(right, len(cases), shown.mistake, outcome, _figure(exercise, shown))
+    attempt = shown.attempt._replace(output=loading.output + shown.attempt.output)
+    return _report(right, len(cases), shown.mistake, attempt, _figure(exercise, shown))
 
 
 def _uncallable(exercise: Exercise, function: object) -> Mistake | None:
@@ -51,6 +51,7 @@ def _uncallable(exercise: Exercise, function: object) -> Mistake | None:
 
 def _examine(exercise: Exercise, function: Callable[..., object], cases: list[Case]) -> tuple[int, _Trial]:
     """Return how many cases are right, and the trial to show: the lesson's example if they all are."""
+    rank = ["input_read", "exit_called", "error", *exercise.mistakes].index
     right = 0
     worst: _Trial | None = None
     for case in sorted(cases, key=lambda case: len(case.history.messages)):
@@ -59,7 +60,7 @@ def _examine(exercise: Exercise, function: Callable[..., object], cases: list[Ca
             return right, trial
         if trial.mistake is None:
             right += 1
-        elif not (worst and worst.mistake) or trial.mistake.rank < worst.mistake.rank:
+        elif not (worst and worst.mistake) or rank(trial.mistake.name) < rank(worst.mistake.name):
             worst = trial
     if worst is None:
         return right, _try(exercise, function, cases[1])
@@ -83,27 +84,27 @@ def _shrink(exercise: Exercise, function: Callable[..., object], failed: _Trial)
 
 def _try(exercise: Exercise, function: Callable[..., object], case: Case) -> _Trial:
     given = list(case.history.messages)  # Answers are judged by the original, which cannot be changed.
-    outcome = learner.attempt(function, given, case.limit)
-    if outcome.error:
-        mistake = learner.mistake_in(outcome.error)
+    attempt = learner.attempt(function, given, case.limit)
+    if attempt.error:
+        mistake = learner.mistake_in(attempt.error)
         if mistake.name == "error" and exercise.right(case) is None:
             # Running out of turns to drop, or raising on purpose, is one more way not to return None.
             mistake = none_missing(case)
-        return _Trial(case, outcome, None, mistake)
+        return _Trial(case, attempt, None, mistake)
 
-    kept = exercise.read(case, outcome.value)
+    kept = exercise.read(case, attempt.value)
     if isinstance(kept, Mistake):
-        return _Trial(case, outcome, None, kept)
+        return _Trial(case, attempt, None, kept)
     verdict = exercise.judge(case, kept)
     if verdict is None and tuple(given) != case.history.messages:
         verdict = Mistake.of("input_changed")
-    return _Trial(case, outcome, kept, verdict)
+    return _Trial(case, attempt, kept, verdict)
 
 
 def _report(
-    right: int, total: int, mistake: Mistake | None, outcome: Outcome, figure: dict[str, Any] | None
+    right: int, total: int, mistake: Mistake | None, attempt: Attempt, figure: dict[str, Any] | None
 ) -> dict[str, Any]:
-    traceback, line = learner.describe(outcome.error) if outcome.error else ("", None)
+    traceback, line = learner.describe(attempt.error) if attempt.error else ("", None)
     return {
         "right": right,
         "total": total,
@@ -111,20 +112,20 @@ def _report(
         "figure": figure,
         "traceback": traceback,
         "line": line,
-        "output": outcome.output[: learner.OUTPUT_LIMIT],
-        "clipped": len(outcome.output) > learner.OUTPUT_LIMIT,
+        "output": attempt.output[: learner.OUTPUT_LIMIT],
+        "clipped": len(attempt.output) > learner.OUTPUT_LIMIT,
     }
 
 
 def _figure(exercise: Exercise, trial: _Trial) -> dict[str, Any]:
     history, limit = trial.case
     right = exercise.right(trial.case)
-    returned = reprlib.repr(trial.outcome.value) if trial.kept is None else exercise.spell(trial.kept)
+    returned = reprlib.repr(trial.attempt.value) if trial.kept is None else exercise.spell(trial.kept)
     return {
         "call": f"{exercise.function}(messages, {exercise.parameter}={limit})",
         "messages": history.messages,
         "edges": history.edges,
-        "yours": None if trial.outcome.error else _answer(history, trial.kept, returned),
+        "yours": None if trial.attempt.error else _answer(history, trial.kept, returned),
         "right": _answer(history, right, exercise.spell(right)),
     }
 

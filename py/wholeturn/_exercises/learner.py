@@ -46,30 +46,30 @@ class _Output(io.StringIO):
         """Stay readable, whatever the learner's code does to its standard output."""
 
 
-class Outcome(NamedTuple):
+class Attempt(NamedTuple):
     value: object = None
     error: BaseException | None = None
     output: str = ""
 
 
-def attempt(action: Callable[..., object], *arguments: object) -> Outcome:
-    """Call the learner's code. Whatever it raises, `SystemExit` included, is part of the outcome."""
+def attempt(action: Callable[..., object], *arguments: object) -> Attempt:
+    """Call the learner's code. Whatever it raises, `SystemExit` included, is part of the attempt."""
     output, stdin = _Output(), sys.stdin
     sys.stdin = _NoInput()
     try:
         with redirect_stdout(output), redirect_stderr(output):
-            return Outcome(action(*arguments), None, output.getvalue())
+            return Attempt(action(*arguments), None, output.getvalue())
     except BaseException as error:
         if isinstance(error, MemoryError):
             # Give the memory back, or there is none to write the report with.
             traceback.clear_frames(error.__traceback__)
             vars(sys.modules["solution"]).clear()
-        return Outcome(None, error, output.getvalue())
+        return Attempt(None, error, output.getvalue())
     finally:
         sys.stdin = stdin
 
 
-def load(source: str) -> tuple[dict[str, Any], Outcome]:
+def load(source: str) -> tuple[dict[str, Any], Attempt]:
     """Import `source` as the module `solution`, and return its names. Tidying it moves no line."""
     source = textwrap.dedent(_FENCE.sub("", source.replace("\r\n", "\n").translate(_UNSEEN)))
     linecache.cache[FILENAME] = (len(source), None, source.splitlines(keepends=True), FILENAME)

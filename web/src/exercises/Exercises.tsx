@@ -1,14 +1,16 @@
 import "virtual:words/exercises";
+import { contentOf } from "virtual:exercises";
 import { useEffect } from "preact/hooks";
 import { type ExerciseId, exerciseIds } from "../state/exerciseIds";
 import { number, t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
-import { contents, HINTS, RULES } from "./content";
 import { type Desk, deskFor } from "./desk";
 import { Listing } from "./Listing";
 import { release } from "./runner";
 import { Workbench } from "./Workbench";
 import "./exercises.css";
+
+const upTo = (last: number) => Array.from({ length: last }, (_, i) => i + 1);
 
 interface Props {
   id: string;
@@ -55,7 +57,7 @@ function Statement({ id, compact }: { id: ExerciseId; compact: boolean }) {
         <Prose text={t(`exercise.${id}.intro`)} />
       </p>
       <ul>
-        {RULES.map((n) => (
+        {upTo(contentOf(id).rules).map((n) => (
           <li key={n}>
             <Prose text={t(`exercise.${id}.rule${n}`)} />
           </li>
@@ -66,15 +68,16 @@ function Statement({ id, compact }: { id: ExerciseId; compact: boolean }) {
       </p>
       <details open={!compact}>
         <summary>{t("exercises.example")}</summary>
-        <Listing text={contents[id].example} testId="exercise-example" />
+        <Listing text={contentOf(id).example} testId="exercise-example" />
       </details>
     </div>
   );
 }
 
 function Help({ desk }: { desk: Desk }) {
-  const open = HINTS.slice(0, desk.work.value.hints);
-  const more = open.length < HINTS.length;
+  const { hints } = contentOf(desk.id);
+  const open = upTo(hints).slice(0, desk.work.value.hints);
+  const more = open.length < hints;
   return (
     <div class="exercise-help stack">
       <h3>{t("exercises.stuck")}</h3>
@@ -92,12 +95,12 @@ function Help({ desk }: { desk: Desk }) {
           aria-disabled={!more}
           onClick={() => more && desk.update({ hints: open.length + 1 })}
         >
-          {more ? t("exercises.hint", { next: open.length + 1, all: HINTS.length }) : t("exercises.noHints")}
+          {more ? t("exercises.hint", { next: open.length + 1, all: hints }) : t("exercises.noHints")}
         </button>
       </p>
       <details>
         <summary>{t("exercises.solution")}</summary>
-        <Listing text={contents[desk.id].solution} testId="exercise-solution" />
+        <Listing text={contentOf(desk.id).solution} testId="exercise-solution" />
       </details>
     </div>
   );

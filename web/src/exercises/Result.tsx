@@ -1,4 +1,4 @@
-import { say, t } from "../ui/i18n";
+import { t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 import { Comparison } from "./Comparison";
 import { Listing } from "./Listing";
@@ -18,7 +18,7 @@ export function Verdict({ ending }: { ending: Ending }) {
   }
   if (ending.kind === "stopped") return <Failed name={ending.cause} text={t(`stopped.${ending.cause}`)} />;
   const { mistake, total } = ending.report;
-  if (mistake) return <Failed name={mistake.name} text={say(mistake.explanation)} />;
+  if (mistake) return <Failed name={mistake.name} text={t(`grader.${mistake.name}`, mistake.values)} />;
   return (
     <div class="notice" data-result="passed">
       <h3>✓ {t("exercises.passed")}</h3>

@@ -1,9 +1,9 @@
+import { contentOf } from "virtual:exercises";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { CodeEditor } from "../ui/CodeEditor";
 import { download } from "../ui/download";
 import { t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
-import { contents } from "./content";
 import type { Desk } from "./desk";
 import { pythonEditing } from "./python";
 import { Evidence, Verdict } from "./Result";
@@ -52,7 +52,7 @@ export function Workbench({ desk }: { desk: Desk }) {
         >
           {discarded === undefined ? t("exercises.reset") : t("exercises.undoReset")}
         </button>
-        <button type="button" class="quiet" onClick={() => download(contents[desk.id].file, code)}>
+        <button type="button" class="quiet" onClick={() => download(contentOf(desk.id).file, code)}>
           {t("exercises.download")}
         </button>
       </div>

@@ -1,8 +1,9 @@
 /** The state of one exercise. It outlives the view, so work survives a change of page even with no storage. */
+
+import { contentOf } from "virtual:exercises";
 import { signal } from "@preact/signals";
 import { reportResult } from "../host/messages";
 import type { ExerciseId } from "../state/exerciseIds";
-import { contents } from "./content";
 import type { Ending } from "./report";
 import { run } from "./runner";
 import { restore, save, type Work } from "./saved";
@@ -15,7 +16,7 @@ export class Desk {
   readonly discarded = signal<string | undefined>(undefined);
 
   constructor(readonly id: ExerciseId) {
-    this.work = signal(restore(id) ?? { code: contents[id].starter, hints: 0, passed: false });
+    this.work = signal(restore(id) ?? { code: contentOf(id).starter, hints: 0, passed: false });
   }
 
   update(change: Partial<Work>): void {
@@ -30,9 +31,9 @@ export class Desk {
 
   reset(): void {
     const { code } = this.work.value;
-    if (code === contents[this.id].starter) return;
+    if (code === contentOf(this.id).starter) return;
     this.discarded.value = code;
-    this.update({ code: contents[this.id].starter });
+    this.update({ code: contentOf(this.id).starter });
   }
 
   async run(): Promise<void> {

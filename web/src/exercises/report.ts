@@ -1,10 +1,10 @@
 /** What py/wholeturn/_exercises/grader.py reports, and how a run ends without a report. */
-import type { Sentence } from "../ui/i18n";
+import type { Values } from "../ui/i18n";
 
 export interface Report {
   right: number;
   total: number;
-  mistake: { name: string; explanation: Sentence; rows: number[] } | null;
+  mistake: { name: string; values: Values; rows: number[] } | null;
   figure: Figure | null;
   traceback: string;
   line: number | null;

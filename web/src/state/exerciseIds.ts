@@ -1,3 +1,2 @@
-/** Kept apart from the exercises themselves, so that links and menus can name them without loading them. */
-export const exerciseIds = ["trim", "truncate"] as const;
-export type ExerciseId = (typeof exerciseIds)[number];
+/** Made by the build from the folders of py/wholeturn/_exercises. */
+export { type ExerciseId, exerciseIds } from "virtual:exercise-ids";

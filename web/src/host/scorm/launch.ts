@@ -1,5 +1,4 @@
 /** The SCORM 1.2 launcher: frames the site and passes its exercise results on to the LMS. */
-import { exerciseIds } from "../../state/exerciseIds";
 import type { Message } from "../messages";
 
 interface Lms {
@@ -12,6 +11,9 @@ interface Lms {
 
 /** Each exercise's best result, so that a later experiment never costs the learner a grade. */
 type Progress = Record<string, { passed: boolean; score: number }>;
+
+const frame = document.querySelector("iframe") as HTMLIFrameElement;
+const exerciseIds = frame.dataset.exercises?.split(" ") ?? [];
 
 /** SCORM puts the API on an ancestor of this window, or of the one that opened it. */
 function findLms(view: (Window & { API?: Lms }) | null): Lms | undefined {
@@ -50,7 +52,7 @@ function save(lms: Lms, progress: Progress): void {
 
 const unfinished = (progress: Progress) => exerciseIds.find((id) => !progress[id]?.passed);
 
-function track(lms: Lms, frame: HTMLIFrameElement): Progress {
+function track(lms: Lms): Progress {
   lms.LMSInitialize("");
   const progress = restore(lms);
   save(lms, progress);
@@ -67,6 +69,5 @@ function track(lms: Lms, frame: HTMLIFrameElement): Progress {
   return progress;
 }
 
-const frame = document.querySelector("iframe") as HTMLIFrameElement;
 const lms = findLms(window);
-frame.src = `index.html#exercise=${unfinished(lms ? track(lms, frame) : {}) ?? exerciseIds[0]}`;
+frame.src = `index.html#exercise=${unfinished(lms ? track(lms) : {}) ?? exerciseIds[0]}`;

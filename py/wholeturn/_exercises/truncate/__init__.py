@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from itertools import count, product
 from random import Random
 
-from .cases import LESSON, Case, Exercise, History, Message, broken_structure, gap, turn
-from .mistakes import Mistake
+from wholeturn._exercises.cases import LESSON, Case, Exercise, History, Message, broken_structure, gap, turn
+from wholeturn._exercises.mistakes import Mistake
 
 
 def _history(calls: Iterable[int]) -> History:
@@ -77,4 +77,11 @@ def _spell(kept: list[int] | None) -> str:
     return "None" if kept is None else f"[{', '.join(f'messages[{i}]' for i in kept)}]"
 
 
-EXERCISE = Exercise("truncate_history", "keep_last", _histories, _counts, _right, _read, _judge, _spell)
+_MISTAKES = (
+    "indices_for_messages", "wrong_type", "bad_message", "task_dropped", "split_pair", "out_of_order",
+    "newest_dropped_first", "newest_turn_dropped", "needless_none", "too_little_dropped",
+    "too_much_dropped", "input_changed",
+)  # fmt: skip
+EXERCISE = Exercise(
+    "truncate_history", "keep_last", _histories, _counts, _right, _read, _judge, _spell, _MISTAKES
+)

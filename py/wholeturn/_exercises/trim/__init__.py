@@ -5,9 +5,18 @@ from itertools import pairwise, product
 from random import Random
 
 from wholeturn import lesson
-
-from .cases import LESSON, Case, Exercise, History, Message, broken_structure, gap, none_missing, turn
-from .mistakes import Mistake
+from wholeturn._exercises.cases import (
+    LESSON,
+    Case,
+    Exercise,
+    History,
+    Message,
+    broken_structure,
+    gap,
+    none_missing,
+    turn,
+)
+from wholeturn._exercises.mistakes import Mistake
 
 
 def _histories() -> list[History]:
@@ -80,4 +89,9 @@ def _split_turn(history: History, kept: list[int]) -> Mistake | None:
     return None
 
 
-EXERCISE = Exercise("trim", "budget", _histories, _budgets, _right, _read, _judge, repr)
+_MISTAKES = (
+    "messages_for_indices", "wrong_type", "bad_index", "task_dropped", "split_pair", "out_of_order",
+    "split_turn", "newest_dropped_first", "newest_turn_dropped", "needless_none", "over_budget",
+    "none_missing", "too_much_dropped", "strict_comparison", "input_changed",
+)  # fmt: skip
+EXERCISE = Exercise("trim", "budget", _histories, _budgets, _right, _read, _judge, repr, _MISTAKES)

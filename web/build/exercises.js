@@ -1,0 +1,23 @@
+/** What the page shows of each exercise, all of it taken from the exercise's folder in the package. */
+import { execFileSync } from "node:child_process";
+import { text } from "./files.js";
+
+const read = (...path) => text("../py/wholeturn/_exercises", ...path);
+
+/** The ids, each exercise's code, and the sentences of all of them in a given language. */
+export function readExercises(python) {
+  const functions = JSON.parse(execFileSync(python, ["-m", "wholeturn._exercises"]));
+  const ids = Object.keys(functions);
+  const words = (language) =>
+    Object.assign({}, ...[".", ...ids].map((folder) => JSON.parse(read(folder, `${language}.json`))));
+  const count = (prefix) => Object.keys(words("en")).filter((key) => key.startsWith(prefix)).length;
+  const content = (id) => ({
+    file: `${functions[id]}.py`,
+    starter: read(id, "starter.py"),
+    solution: read(id, "solution.py"),
+    example: read(id, "example.txt").trimEnd(),
+    rules: count(`exercise.${id}.rule`),
+    hints: count(`exercise.${id}.hint`),
+  });
+  return { ids, words, contents: Object.fromEntries(ids.map((id) => [id, content(id)])) };
+}
