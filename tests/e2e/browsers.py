@@ -15,6 +15,9 @@ CHROMIUM = [
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 ]
+# Optimising Python's WebAssembly takes longer than most tests last, and more than doubles their cost.
+QUICK_CHROMIUM = ["--js-flags=--liftoff-only", "--disable-gpu"]
+QUICK_FIREFOX = {"javascript.options.wasm_optimizingjit": False}
 FIREFOX = [
     "firefox-esr",
     "firefox",
@@ -31,9 +34,13 @@ def find_firefox():
     return _find("WHOLETURN_FIREFOX", FIREFOX)
 
 
-def find_chromium(playwright):
-    """The machine's own Chromium, or else Playwright's, which is downloaded if need be."""
-    if found := _find("WHOLETURN_CHROMIUM", CHROMIUM):
+def find_chromium(playwright, prefer_shell=False):
+    """The machine's own Chromium, or else Playwright's, which is downloaded if need be.
+
+    The headless shell is the same engine without a browser's window, and opens a page in a third of the time.
+    """
+    names = ["chromium-headless-shell", *CHROMIUM] if prefer_shell else CHROMIUM
+    if found := _find("WHOLETURN_CHROMIUM", names):
         return found
     path = playwright.chromium.executable_path
     if not Path(path).exists():

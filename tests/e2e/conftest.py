@@ -1,20 +1,28 @@
-"""The built site, hosts for it and browsers. An uncaught error or a CSP violation fails its test."""
+"""The built site, hosts for it and browsers. An uncaught error or a CSP violation fails its test.
 
+Each test has a new browser context, whose pages borrow a Python that is already running (see warm.py).
+Mark a test `cold_start` if it is about how Python starts or stops, and its pages start their own.
+"""
+
+import os
 from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
-from tests.e2e.browsers import find_chromium, find_firefox
+from tests.e2e.browsers import QUICK_CHROMIUM, QUICK_FIREFOX, find_chromium, find_firefox
 from tests.e2e.servers import Server, files_in
-from tests.e2e.support import build_site, wait_for_live_answer
+from tests.e2e.support import OTHER_CLAUDE_ORIGIN, build_site, wait_for_live_answer
+from tests.e2e.warm import Lender
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)  # Only a failing test waits that long.
 
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args, playwright):
-    return {**browser_type_launch_args, "executable_path": find_chromium(playwright)}
+    path = find_chromium(playwright, prefer_shell=browser_type_launch_args.get("headless", True))
+    return {**browser_type_launch_args, "executable_path": path, "args": QUICK_CHROMIUM}
 
 
 @pytest.fixture(scope="session")
@@ -22,16 +30,33 @@ def browser_context_args(browser_context_args):
     return {**browser_context_args, "locale": "en-US"}
 
 
-@pytest.fixture(scope="session")
-def dist(tmp_path_factory):
-    return build_site(tmp_path_factory.mktemp("dist"))
+def _built_once(tmp_path_factory, name, claude_origin=""):
+    """The files of a build that all of pytest-xdist's workers share."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    with FileLock(shared / "build.lock"):
+        if not (shared / name).exists():
+            build_site(shared / name, claude_origin)
+    return files_in(shared / name)
 
 
 @pytest.fixture(scope="session")
-def site(dist):
-    """The site on a well-behaved host. For a host of your own to change, use `serve`."""
-    with Server(files_in(dist)) as server:
+def next_deployment(tmp_path_factory):
+    """The files of a build that differs in Claude's address, and so in the names of its scripts."""
+    return _built_once(tmp_path_factory, "next-deployment", OTHER_CLAUDE_ORIGIN)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The site, on a host that withholds only the service worker. For a host to change, use `serve`."""
+    with Server(_built_once(tmp_path_factory, "site"), faults={"sw.js": 404}) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def lender(browser, site):
+    with browser.new_context() as context:
+        yield Lender(context.new_page(), site.url)
 
 
 @pytest.fixture
@@ -71,7 +96,9 @@ def _watch(context, problems):
 
 
 @pytest.fixture
-def context(context, problems):
+def context(context, problems, request):
+    if not request.node.get_closest_marker("cold_start"):
+        request.getfixturevalue("lender").lend_to(context)
     return _watch(context, problems)
 
 
@@ -104,7 +131,9 @@ def live(visit):
 @pytest.fixture(scope="session")
 def firefox(playwright):
     path = find_firefox() or pytest.skip("Firefox is not installed, and WHOLETURN_FIREFOX is not set.")
-    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+    browser = playwright.firefox.launch(
+        channel="moz-firefox", executable_path=path, firefox_user_prefs=QUICK_FIREFOX
+    )
     yield browser
     browser.close()
 

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
 PYTHON_MS = 90_000  # Generous, since a busy machine must not fail a test.
+OTHER_CLAUDE_ORIGIN = "http://127.0.0.1:1"  # Browsers refuse this port.
 LESSON_REPORT = "kept: 0 3 4 5 6 7 8 (8,200 tokens)"
 
 
@@ -32,9 +33,12 @@ def wait_for_live_answer(page):
 
 def axe_violations(page):
     """What axe-core objects to, as short lines that make a failure readable."""
-    # Evaluated, since the page's policy would refuse a script element.
-    page.evaluate((ROOT / "web/node_modules/axe-core/axe.min.js").read_text("utf-8") + ";0")
-    found = page.evaluate("axe.run({iframes: false, preload: false}).then((result) => result.violations)")
+    if not page.evaluate("'axe' in window"):
+        # Evaluated, since the page's policy would refuse a script element.
+        page.evaluate((ROOT / "web/node_modules/axe-core/axe.min.js").read_text("utf-8") + ";0")
+    # Every rule still runs. `resultTypes` only spares axe from describing each element that passed.
+    options = {"iframes": False, "preload": False, "resultTypes": ["violations"]}
+    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     return [f"{rule['id']}: {node['html']}" for rule in found for node in rule["nodes"]]
 
 

@@ -53,10 +53,13 @@ def test_an_own_history_starts_python_only_when_it_scrolls_into_view(visit, host
     assert re.findall(r"<(\w+)", code) == ["iframe", "p", "a"]
 
     address = html.unescape(re.search('src="(.*?)"', code)[1])
+    page.clock.install()
     page.goto(host_page(f'<div style="height: 5000px"></div><iframe src="{address}" height="600"></iframe>'))
     frame = page.frame_locator("iframe")
     expect(editor(frame)).to_have_value(text)
-    page.wait_for_timeout(500)
+    page.clock.run_for(500)
+    # Once this observer has been told where the frame is, so has the site's own.
+    editor(frame).evaluate("(box) => new Promise((told) => new IntersectionObserver(told).observe(box))")
     wait_for_python(frame, "idle")
     page.locator("iframe").scroll_into_view_if_needed()
     wait_for_live_answer(frame)

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.e2e.servers import OCTETS, TYPES
 from tests.e2e.support import LESSON_REPORT, unzipped, wait_for_live_answer, wait_for_python
 
+pytestmark = pytest.mark.cold_start
+
 BLOCK_STORAGE = """
 for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });

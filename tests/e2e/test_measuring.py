@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.screen import budget, press, share_link, verdict
-from tests.e2e.servers import files_in
-from tests.e2e.support import build_site, wait_for_live_answer
+from tests.e2e.support import OTHER_CLAUDE_ORIGIN, wait_for_live_answer
 from tests.loopback import BROWSER_HEADER, KEY, Provider, tokens_of
 
 
@@ -16,8 +15,10 @@ def provider():
 
 
 @pytest.fixture(scope="module")
-def files(provider, tmp_path_factory):
-    return files_in(build_site(tmp_path_factory.mktemp("measuring"), provider.url))
+def files(provider, next_deployment):
+    """Only the address is changed, which spares a third build."""
+    built_for, wanted = OTHER_CLAUDE_ORIGIN.encode(), provider.url.encode()
+    return {name: body.replace(built_for, wanted) for name, body in next_deployment.items()}
 
 
 @pytest.fixture

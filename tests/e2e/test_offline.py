@@ -3,9 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.servers import files_in
 from tests.e2e.support import (
-    build_site,
     solve,
     wait_for_live_answer,
     wait_for_python,
@@ -13,19 +11,17 @@ from tests.e2e.support import (
     wait_until_stored,
 )
 
+pytestmark = pytest.mark.cold_start
+
 CACHEABLE = {"Cache-Control": "max-age=600"}
 ENTRY = "document.querySelector('script').getAttribute('src')"
 
 
-@pytest.fixture(scope="module")
-def next_deployment(tmp_path_factory):
-    """A build that differs in one constant, and so in the names of its scripts."""
-    return files_in(build_site(tmp_path_factory.mktemp("next"), claude_origin="http://127.0.0.1:1"))
-
-
 def first_visit(page, host):
+    page.clock.install()
     page.goto(host.url)
     wait_for_live_answer(page)
+    page.clock.fast_forward("00:02")  # The site is stored only after a quiet moment.
     wait_until_stored(page)
 
 

@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from tests.e2e.servers import compressed
 from tests.e2e.support import LESSON_REPORT, axe_violations, wait_for_live_answer, wait_for_python
 
+pytestmark = pytest.mark.cold_start
+
 OWN_HISTORY = "budget 500\nuser 123 task"
 OWN_REPORT = "kept: 0 (123 tokens)"
 

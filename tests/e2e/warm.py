@@ -1,0 +1,49 @@
+"""Lends running interpreters to the pages under test, since starting Python is most of what a test costs.
+
+Every test still has a browser context of its own, so no storage, history or script state is left from the
+test before. Its page also downloads the runtime as usual. Only the worker is a stand-in (warm_borrower.js),
+which passes each request to the site's real worker in a page that stays open (warm_lender.js):
+
+    page under test --> stand-in worker --> Playwright --> lender's page --> real worker, with Pyodide
+
+A frame keeps its interpreter through a reload, and a second frame or tab gets another. The history that
+Python last read stays in it, which does no harm because a new page begins by sending its own.
+"""
+
+from pathlib import Path
+
+from tests.e2e.support import PYTHON_MS
+
+# Messages travel as JSON, which has no undefined. Python must still be able to tell it from null.
+CODEC = r"""
+const encode = (message) => JSON.stringify(message, (_, value) => (value === undefined ? "\0" : value));
+const decode = (text) => JSON.parse(text, (_, value) => (value === "\0" ? undefined : value));
+"""
+
+
+def _script(name, settings=""):
+    source = Path(__file__).with_name(name).read_text("utf-8")
+    return f"{{ {settings}{CODEC}{source} }}"
+
+
+class Lender:
+    def __init__(self, page, url):
+        self._page = page
+        page.add_init_script(_script("warm_lender.js"))
+        page.goto(url)
+        self._start_messages = page.evaluate("(limit) => lender.waitForStart(limit)", PYTHON_MS)
+
+    def lend_to(self, context):
+        slots = {}
+
+        def relay(source, worker_number, action, message=None):
+            slot = slots.setdefault((source["frame"], worker_number), len(slots))
+            # Playwright's synchronous API would deadlock in a binding, but a coroutine is awaited.
+            return self._page._impl_obj.evaluate(
+                "([action, slot, message]) => lender[action](slot, message)", [action, slot, message]
+            )
+
+        context.expose_binding("callLender", relay)
+        context.add_init_script(
+            _script("warm_borrower.js", f"const START_MESSAGES = {self._start_messages};")
+        )
