@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from wholeturn._checking.claude_request import BETA, countable
-from wholeturn._model.history import view
+from wholeturn._formats import view
 from wholeturn._trimming.transcript import transcript
 
 __all__ = ["ClaudeError", "counter", "summariser"]

@@ -15,8 +15,8 @@ from tests.bench.estimate_data import DATA, FORMATS, long_record, records
 from wholeturn._counting import fitted
 from wholeturn._counting.estimate import Estimator
 from wholeturn._counting.text import TERMS
+from wholeturn._formats import view
 from wholeturn._model.data import to_json
-from wholeturn._model.history import view
 
 HEADER = '''"""Written by `tests/bench/estimate.py --refit`. docs/counting.md gives the method."""
 

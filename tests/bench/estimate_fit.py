@@ -12,7 +12,7 @@ from scipy.optimize import nnls
 from tests.bench.estimate_data import fold
 from wholeturn._counting.estimate import Estimator
 from wholeturn._counting.families import Weights, identify
-from wholeturn._model.history import view
+from wholeturn._formats import view
 
 TEXT = Weights(text_rate=1, payload_rate=1)
 # Some providers show the model a tool's schema as JSON, and some as a signature with comments.

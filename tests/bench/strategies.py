@@ -15,7 +15,7 @@ import wholeturn
 from tests.bench.tables import table
 from tests.histories import sound
 from wholeturn._counting.meter import Meter
-from wholeturn._model.history import view
+from wholeturn._formats import view
 from wholeturn._trimming.options import Options
 from wholeturn._trimming.replay import replay
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.histories import messages_of
 from wholeturn import CannotFit, check, count, fit, load, repair
-from wholeturn._model.history import view
+from wholeturn._formats import view
 
 DATA = Path(__file__).parents[3] / "shared" / "public-data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the public data is not beside the checkout")

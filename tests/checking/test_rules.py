@@ -11,7 +11,7 @@ import pytest
 
 from tests.histories import FORMATS
 from wholeturn import check, repair
-from wholeturn._model.findings import FAULTS
+from wholeturn._formats.catalogue import FINDINGS
 
 ROWS = {}
 UNMENDABLE = {"no-messages", "search-result-altered", "mixed-function-styles", "media-from-assistant"}
@@ -451,14 +451,14 @@ def test_every_code_has_a_test():
         for entry in expected.split(", ")
         if entry
     }
-    assert FAULTS.templates.keys() - tested == {"too-many-messages", "misplaced-task", "wrong-kind"}
+    assert FINDINGS.templates.keys() - tested == {"too-many-messages", "misplaced-task", "wrong-kind"}
 
 
 def test_the_table_in_the_docs_agrees_with_the_rules():
     text = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
     cells = re.findall(r"^\| `([a-z-]+)` \| ([ACRGBL ]+) \| ([^|]+) \| ([^|]+) \|$", text, re.MULTILINE)
     table = {code: rest for code, *rest in cells}
-    assert table.keys() == FAULTS.templates.keys()
+    assert table.keys() == FINDINGS.templates.keys()
     letters = dict(zip(FORMATS, "ACRGB", strict=True))
     for name, (format, request, _) in ROWS.items():
         unmended = {finding.code for finding in repair(request, format=format).unmended}

@@ -18,7 +18,7 @@ from wholeturn import CannotFit, UnreadableHistory, count, fit
 from wholeturn._counting import fitted, text
 from wholeturn._counting.estimate import Estimator
 from wholeturn._counting.families import identify
-from wholeturn._model.history import view
+from wholeturn._formats import view
 
 recorded = pytest.mark.skipif(not DATA.exists(), reason="shared/public-data is absent")
 

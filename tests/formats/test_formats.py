@@ -14,8 +14,8 @@ from pydantic import TypeAdapter
 
 from tests.histories import FORMATS, damaged, messages_of, sound
 from wholeturn import CannotFit, UnreadableHistory, check, count, fit, repair
+from wholeturn._formats import view
 from wholeturn._model.data import to_json
-from wholeturn._model.history import view
 
 SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 50)))
 USER = {"role": "user", "content": "Hello."}

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from tests.catalogues import LANGUAGES, catalogue, parts
+from wholeturn._formats import FORMATS
 from wholeturn._formats.base import SHAPES
-from wholeturn._formats.recognise import FORMATS
+from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import DATA
-from wholeturn._model.findings import FAULTS
 from wholeturn._text.faults import say
 from wholeturn._trimming.options import Options
 
@@ -22,7 +22,7 @@ TRANSLATED = [code for code in CATALOGUES if code != "en"]
 # Python writes these in English itself, so only the other languages list them.
 PYTHON = {
     f"{book.prefix}.{name}": text
-    for book in (DATA, FAULTS, SHAPES, say)
+    for book in (DATA, FINDINGS, SHAPES, say)
     for name, text in book.templates.items()
 }
 PAGE = "\n".join(path.read_text("utf-8") for path in WEB.glob("src/**/*.ts*"))

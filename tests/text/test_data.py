@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from wholeturn import UnreadableHistory, load
-from wholeturn._model.history import view
+from wholeturn._formats import view
 from wholeturn._model.limits import MAX_BRACKETS, MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
 from wholeturn._text import locate, read
 

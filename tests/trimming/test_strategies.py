@@ -13,7 +13,7 @@ import wholeturn
 from tests.histories import sound
 from wholeturn import CannotFit, afit, count, digest, fit
 from wholeturn._counting.meter import Meter
-from wholeturn._model.history import view
+from wholeturn._formats import view
 from wholeturn._trimming.fit import FitOptions
 from wholeturn._trimming.options import Options
 from wholeturn._trimming.replay import replay

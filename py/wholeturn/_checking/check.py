@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from wholeturn._formats import view
 from wholeturn._formats.recognise import foreign_messages
-from wholeturn._model.findings import Fault, Finding
-from wholeturn._model.history import History, view
+from wholeturn._model.findings import Finding, Violation
+from wholeturn._model.history import History
 
 
 def check(history: Any, *, format: str | None = None, model: str | None = None) -> list[Finding]:
@@ -13,12 +14,12 @@ def check(history: Any, *, format: str | None = None, model: str | None = None) 
     Rules that are unsure, or that depend on a model that is not known, give warnings. An empty list
     means no known problems, not that the API will accept the request.
     """
-    return [fault.finding() for fault in faults(view(history, format, model))]
+    return [fault.finding() for fault in violations(view(history, format, model))]
 
 
-def faults(history: History) -> list[Fault]:
+def violations(history: History) -> list[Violation]:
     foreign = foreign_messages(history)
-    found = [Fault("foreign-message", index, detail=name) for index, name in foreign.items()]
+    found = [Violation("foreign-message", index, detail=name) for index, name in foreign.items()]
     # What the rules say of a message that they cannot read would mislead, and their fixes would harm it.
     found += (fault for fault in history.format.faults(history) if fault.index not in foreign)
     return sorted(found, key=lambda fault: -1 if fault.index is None else fault.index)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from wholeturn._formats import view
 from wholeturn._model.data import Json
-from wholeturn._model.history import view
 
 from .repair import mend
 

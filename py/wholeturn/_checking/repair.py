@@ -7,12 +7,13 @@ It remembers where each message came from, and states the outcome as edits to th
 from typing import Any, NamedTuple
 
 from wholeturn._counting.meter import Meter
+from wholeturn._formats import view
 from wholeturn._model.edits import Edit, apply, drop, insert, replace
-from wholeturn._model.findings import Fault
-from wholeturn._model.history import History, view
+from wholeturn._model.findings import Violation
+from wholeturn._model.history import History
 from wholeturn._model.result import Result
 
-from .check import faults
+from .check import violations
 
 _MAX_PASSES = 30  # Chains are a few faults long, whatever the length of the history.
 # Each pass mends the first of these stages that has faults, since its fixes may clear or shift later ones.
@@ -52,7 +53,7 @@ def repair(history: Any, *, format: str | None = None, model: str | None = None)
 
 def mend(original: History) -> Result:
     draft = _Draft(original)
-    found = faults(original)
+    found = violations(original)
     avoided = _ENDS - {fault.code for fault in found}
     for _ in range(_MAX_PASSES):
         fixable = [f for f in found if f.fix and (f.severity == "error" or f.code in avoided)]
@@ -60,13 +61,13 @@ def mend(original: History) -> Result:
             break
         stage = min(map(_stage, fixable))
         draft.apply([e._replace(reason=f.code) for f in fixable if _stage(f) == stage for e in f.fix])
-        found = faults(draft.history)
+        found = violations(draft.history)
     if (first := draft.first_change()) is not None and original.format.binds_thinking(original):
         later = range(first, len(draft.history))
         draft.apply(
             [edit for index in later for edit in original.format.strip_thinking(draft.history, index)]
         )
-        found = faults(draft.history)
+        found = violations(draft.history)
 
     edits = draft.edits()
     meter = Meter.offline(draft.history)
@@ -81,7 +82,7 @@ def mend(original: History) -> Result:
     )
 
 
-def _stage(fault: Fault) -> int:
+def _stage(fault: Violation) -> int:
     return _STAGE_OF.get(fault.code, len(_STAGES))
 
 

@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from collections.abc import Sequence
 
+from wholeturn._formats import view
 from wholeturn._model.errors import UnreadableHistory
-from wholeturn._model.history import view
 from wholeturn._text import locate, read
 from wholeturn._text.writing import write
 from wholeturn.claude import ClaudeError

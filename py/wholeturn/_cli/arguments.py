@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any, NoReturn
 
-from wholeturn._formats.recognise import FORMATS
+from wholeturn._formats import FORMATS
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text import read_number
 from wholeturn._trimming.fit import SUMMARY_TOKENS

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wholeturn import claude
-from wholeturn._checking.check import faults
+from wholeturn._checking.check import violations
 from wholeturn._checking.repair import mend
 from wholeturn._formats.lesson import report
 from wholeturn._model.data import Json
@@ -128,7 +128,7 @@ def _flag(name: str) -> str:
 
 
 def _findings(history: History) -> list[Finding]:
-    return [fault.finding() for fault in faults(history)]
+    return [fault.finding() for fault in violations(history)]
 
 
 def _line(finding: Finding) -> str:

@@ -7,8 +7,9 @@ from itertools import accumulate, pairwise
 from math import ceil, inf
 from typing import Any
 
+from wholeturn._formats import view
 from wholeturn._formats.sizes import whole
-from wholeturn._model.history import History, view
+from wholeturn._model.history import History
 from wholeturn._model.result import Counted
 from wholeturn._model.steps import Ask, Steps
 

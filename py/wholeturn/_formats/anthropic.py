@@ -8,7 +8,7 @@ from typing import Any
 
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from wholeturn._model.edits import Edit, replace
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from . import anthropic_rules, claude_rules, server_rules
@@ -17,6 +17,7 @@ from .base import MISSING_RESULT, Format
 
 class Anthropic(Format):
     name = "anthropic"
+    measurable = True
     strict_system = True
 
     def parts(self, message: Json, index: int) -> list[Part]:
@@ -52,7 +53,7 @@ class Anthropic(Format):
     def binds_thinking(self, history: History) -> bool | None:
         return claude_rules.binds_thinking(history.model, history.body)
 
-    def faults(self, history: History) -> Iterator[Fault]:
+    def faults(self, history: History) -> Iterator[Violation]:
         return anthropic_rules.faults(history)
 
     def stand_in(self, call: Part) -> Json:

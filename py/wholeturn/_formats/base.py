@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 from wholeturn._model.data import Json, as_dict
 from wholeturn._model.edits import MARK, Edit, drop, insert, replace
 from wholeturn._model.errors import Phrasebook, UnreadableHistory
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
+from wholeturn._model.result import Counted
 from wholeturn._model.turns import turn_starts
 
 MISSING_RESULT = f"{MARK} No result was recorded for this call."
@@ -40,6 +41,9 @@ class Format(ABC):
     result_role: ClassVar[str] = "user"  # The neutral role of the messages that hold results.
     content_key: ClassVar[str] = "content"
     has_text: ClassVar[bool] = True  # False where messages carry their sizes instead.
+    schematic: ClassVar[bool] = False  # People type it as lines of role, tokens and kind, with a budget.
+    counted: ClassVar[Counted] = "estimated"  # What its counts are, unless the caller brings others.
+    measurable: ClassVar[bool] = False  # Claude's count_tokens endpoint takes it.
     merges_replies: ClassVar[bool] = True  # Adjacent assistant messages are one reply.
     pairs_by_name: ClassVar[bool] = False  # A result may lack the id that its call has.
     answers_late: ClassVar[bool] = False  # Later replies may stand between a call and its result.
@@ -105,7 +109,7 @@ class Format(ABC):
         return False
 
     @abstractmethod
-    def faults(self, history: History) -> Iterator[Fault]: ...
+    def faults(self, history: History) -> Iterator[Violation]: ...
 
     # Writing
 

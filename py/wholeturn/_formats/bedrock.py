@@ -8,7 +8,7 @@ from typing import Any
 
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from wholeturn._model.edits import Edit, replace
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from . import bedrock_rules, claude_rules, server_rules
@@ -57,7 +57,7 @@ class Bedrock(Format):
             history.model, as_dict(history.body.get("additionalModelRequestFields"))
         )
 
-    def faults(self, history: History) -> Iterator[Fault]:
+    def faults(self, history: History) -> Iterator[Violation]:
         return bedrock_rules.faults(history)
 
     def text_block(self, text: str) -> Json:

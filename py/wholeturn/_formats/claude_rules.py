@@ -6,7 +6,7 @@ from itertools import groupby
 
 from wholeturn._model.data import Json, Path, as_dict, as_list
 from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from . import message_rules
@@ -35,7 +35,7 @@ def binds_thinking(model: str, settings: Json) -> bool | None:
     return False if binding.get("prefix_mismatch_behavior") == "drop_block" else since(model, 5, 1)
 
 
-def thinking_faults(history: History, is_signed: Callable[[Part], object]) -> Iterator[Fault]:
+def thinking_faults(history: History, is_signed: Callable[[Part], object]) -> Iterator[Violation]:
     """https://platform.claude.com/docs/en/build-with-claude/thinking"""
     format = history.format
     replies: dict[int, list[Part]] = {}
@@ -45,17 +45,17 @@ def thinking_faults(history: History, is_signed: Callable[[Part], object]) -> It
     for end, thinking in replies.items():
         for index in dict.fromkeys(part.at for part in thinking if not is_signed(part)):
             # A reply's thinking may go as a whole, but not in part.
-            yield Fault("unsigned-thinking", index, format.strip_thinking(history, index))
+            yield Violation("unsigned-thinking", index, format.strip_thinking(history, index))
         last = thinking[-1]
         if history.parts_in(range(last.at, end))[-1] is last and all(map(is_signed, thinking)):
             *content, position = last.path
             ending = insert((*content, int(position) + 1), format.text_block(NO_REPLY))
-            yield Fault("ends-in-thinking", last.at, [ending])
+            yield Violation("ends-in-thinking", last.at, [ending])
         if thinking[0].at != last.at:
-            yield Fault("joined-thinking", last.at).doubted()
+            yield Violation("joined-thinking", last.at).doubted()
 
 
-def system_faults(history: History) -> Iterator[Fault]:
+def system_faults(history: History) -> Iterator[Violation]:
     """https://platform.claude.com/docs/en/build-with-claude/mid-conversation-system-messages"""
     if "system" not in history.roles:
         return
@@ -74,11 +74,11 @@ def system_faults(history: History) -> Iterator[Fault]:
         precedes = position == len(runs) - 1 or runs[position + 1][0] == "assistant"
         fix = _unseat(history, run)
         if supported is False:
-            yield Fault("unsupported-role", run[0], fix, "system")
+            yield Violation("unsupported-role", run[0], fix, "system")
         elif not (follows and precedes):
-            yield Fault("misplaced-system", run[0], fix)
+            yield Violation("misplaced-system", run[0], fix)
         elif supported is None:
-            yield Fault("unsupported-role", run[0], fix, "system").doubted()
+            yield Violation("unsupported-role", run[0], fix, "system").doubted()
 
 
 def _unseat(history: History, run: Sequence[int]) -> list[Edit]:
@@ -102,8 +102,8 @@ def system_anchor(history: History) -> dict[int, str]:
     return {}
 
 
-def cache_mark_limit(marks: Sequence[Path]) -> Iterator[Fault]:
+def cache_mark_limit(marks: Sequence[Path]) -> Iterator[Violation]:
     """The oldest marks in the messages save the least, so those are the ones in excess."""
     by_worth = sorted(marks, key=lambda path: isinstance(path[0], str))
     for path in by_worth[:-_MAX_CACHE_MARKS]:
-        yield Fault("too-many-cache-marks", path[0] if isinstance(path[0], int) else None, [drop(path)])
+        yield Violation("too-many-cache-marks", path[0] if isinstance(path[0], int) else None, [drop(path)])

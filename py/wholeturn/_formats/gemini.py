@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from wholeturn._model.data import Json, Path, as_dict, as_list, as_text, to_json
 from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from . import message_rules, pair_rules
@@ -71,7 +71,7 @@ class Gemini(Format):
                 anchors[opener] = "rule"
         return anchors
 
-    def faults(self, history: History) -> Iterator[Fault]:
+    def faults(self, history: History) -> Iterator[Violation]:
         yield from message_rules.has_messages(history)
         yield from message_rules.known_roles(history, ("user", "model", "function", "tool", ""))
         yield from message_rules.content_shapes(history, strings=False)
@@ -151,31 +151,31 @@ def _opener(history: History) -> int:
     return -1
 
 
-def _emptiness(history: History) -> Iterator[Fault]:
+def _emptiness(history: History) -> Iterator[Violation]:
     for fault in message_rules.empty_messages(history):
         index = fault.index or 0
         if content := history.messages[index].get("content"):  # As the other APIs name it.
             fix = [replace((index, "parts"), content), drop((index, "content"))]
-            yield Fault("malformed-content", index, fix)
+            yield Violation("malformed-content", index, fix)
         else:
             yield fault
     if _since(history.model, 3.7) is not False:  # Seen on Vertex alone, so only a warning.
         empty = (part.at for part in history.find("text") if not part.text and not _key(part.raw, _SIGNATURE))
-        yield from (Fault("blank-text", index).doubted() for index in dict.fromkeys(empty))
+        yield from (Violation("blank-text", index).doubted() for index in dict.fromkeys(empty))
 
 
-def _late_responses(history: History) -> Iterator[Fault]:
+def _late_responses(history: History) -> Iterator[Violation]:
     """Whether adjacent user contents are joined is unknown."""
     for call, result in history.pairing.pairs:
         span = history.format.answer_span(history, call.at)
         if result.at in span and result.at != span.start:
             split = any(part.kind == "result" for part in history.parts[span.start][:1])
-            yield Fault(
+            yield Violation(
                 "split-results" if split else "misplaced-result", result.at, (), result.label
             ).doubted()
 
 
-def _signature_faults(history: History) -> Iterator[Fault]:
+def _signature_faults(history: History) -> Iterator[Violation]:
     opener, refused = _opener(history), _since(history.model, 3.0)
     steps: dict[int, Part] = {}
     for call in history.find("call"):
@@ -185,14 +185,14 @@ def _signature_faults(history: History) -> Iterator[Fault]:
         if not _key(call.raw, _SIGNATURE):
             key = _SIGNATURE[_CALL.index(_key(call.raw, _CALL))]
             fix = replace((*call.path, key), _PLACEHOLDER_SIGNATURE)
-            yield from Fault("unsigned-call", call.at, [fix], call.name).where(refused)
+            yield from Violation("unsigned-call", call.at, [fix], call.name).where(refused)
 
 
-def _text_after_response(history: History) -> Iterator[Fault]:
+def _text_after_response(history: History) -> Iterator[Violation]:
     """Refused from 3.6 on, in the words used for a final model turn. In a content of its own it passes."""
     parts = history.parts[-1] if history else []
     first = next((position for position, part in enumerate(parts) if part.kind == "result"), len(parts))
     if behind := [part for part in parts[first:] if part.kind in ("text", "media")]:
         content = {"role": "user", "parts": [history.original(part) for part in behind]}
         fix = [*(drop(part.path) for part in behind), insert((len(history),), content)]
-        yield from Fault("text-after-result", len(history) - 1, fix).where(_since(history.model, 3.6))
+        yield from Violation("text-after-result", len(history) - 1, fix).where(_since(history.model, 3.6))

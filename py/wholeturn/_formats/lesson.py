@@ -7,7 +7,7 @@ from wholeturn import lesson
 from wholeturn._model.data import Json, as_dict
 from wholeturn._model.edits import Edit, insert, replace
 from wholeturn._model.errors import UnreadableHistory
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from . import message_rules, pair_rules
@@ -23,6 +23,8 @@ _STAND_IN_TOKENS = 10
 class Lesson(Format):
     name = "lesson"
     has_text = False
+    schematic = True
+    counted = "given"
     merges_replies = False
     pairs_by_name = True
 
@@ -50,20 +52,20 @@ class Lesson(Format):
     def answer_span(self, history: History, call: int) -> range:
         return super().answer_span(history, call)[:1]
 
-    def faults(self, history: History) -> Iterator[Fault]:
+    def faults(self, history: History) -> Iterator[Violation]:
         yield from message_rules.has_messages(history)
         yield from (fault._replace(detail="") for fault in pair_rules.pair_faults(history))
         for index, (role, tokens, kind) in enumerate(triples(history)):
             if index == 0 and kind != "task":
                 named = replace((0,), ("user", tokens, "task"))
                 added = insert((0,), ("user", _STAND_IN_TOKENS, "task"))
-                yield Fault("misplaced-task", 0, [named if (role, kind) == ("user", "text") else added])
+                yield Violation("misplaced-task", 0, [named if (role, kind) == ("user", "text") else added])
             elif index and kind == "task":
-                yield Fault("misplaced-task", index, [replace((index,), (role, tokens, "text"))])
+                yield Violation("misplaced-task", index, [replace((index,), (role, tokens, "text"))])
             elif kind != "tool_use" and _SENDERS[kind] not in (role, None):
-                yield Fault("wrong-kind", index, [replace((index,), ("user", tokens, kind))])
+                yield Violation("wrong-kind", index, [replace((index,), ("user", tokens, kind))])
             elif index and role == history.roles[index - 1] and kind != "tool_result":
-                yield Fault("repeated-role", index).doubted()
+                yield Violation("repeated-role", index).doubted()
         if history and history.messages[-1]["kind"] != "tool_use":
             yield from message_rules.ends_on_user(history, True)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from wholeturn._model.data import Path, as_dict, as_list, to_json
 from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
 
 from .base import CONTINUE
@@ -13,16 +13,16 @@ from .base import CONTINUE
 _REPLY_ROLES = ("assistant", "model", "ai", "bot")
 
 
-def has_messages(history: History) -> Iterator[Fault]:
+def has_messages(history: History) -> Iterator[Violation]:
     if not history:
-        yield Fault("no-messages", None)
+        yield Violation("no-messages", None)
 
 
-def known_roles(history: History, allowed: Collection[str]) -> Iterator[Fault]:
+def known_roles(history: History, allowed: Collection[str]) -> Iterator[Violation]:
     for index, message in enumerate(history.messages):
         role = message.get("role")
         if role is not None and role not in allowed:
-            yield Fault("unsupported-role", index, [recast(history, index)], role)
+            yield Violation("unsupported-role", index, [recast(history, index)], role)
 
 
 def recast(history: History, index: int) -> Edit:
@@ -35,22 +35,22 @@ def recast(history: History, index: int) -> Edit:
     return replace((index, "role"), history.format.reply_role if replies else "user")
 
 
-def starts_with_user(history: History, refused: bool | None) -> Iterator[Fault]:
+def starts_with_user(history: History, refused: bool | None) -> Iterator[Violation]:
     if history and history.roles[0] == "assistant":
         fix = insert((0,), history.format.message("user", CONTINUE))
-        yield from Fault("starts-with-assistant", 0, [fix]).where(refused)
+        yield from Violation("starts-with-assistant", 0, [fix]).where(refused)
 
 
-def ends_on_user(history: History, refused: bool | None) -> Iterator[Fault]:
+def ends_on_user(history: History, refused: bool | None) -> Iterator[Violation]:
     if history and history.roles[-1] == "assistant":
         last = len(history) - 1
         fix = insert((last + 1,), history.format.message("user", CONTINUE))
-        yield from Fault("ends-on-assistant", last, [fix if history.parts[last] else drop((last,))]).where(
-            refused
-        )
+        yield from Violation(
+            "ends-on-assistant", last, [fix if history.parts[last] else drop((last,))]
+        ).where(refused)
 
 
-def content_shapes(history: History, *, strings: bool) -> Iterator[Fault]:
+def content_shapes(history: History, *, strings: bool) -> Iterator[Violation]:
     """Content is a list of blocks or, where `strings` allows it, a string."""
     format, key = history.format, history.format.content_key
     for index, message in enumerate(history.messages):
@@ -62,24 +62,24 @@ def content_shapes(history: History, *, strings: bool) -> Iterator[Fault]:
         elif not isinstance(content, (list, tuple)):
             lone = format.parts({"role": message.get("role"), key: [content]}, index)[0]
             block = content if lone.kind != "other" else format.text_block(_written(content))
-            yield Fault("malformed-content", index, [replace((index, key), [block])])
+            yield Violation("malformed-content", index, [replace((index, key), [block])])
         else:
             for part in history.parts[index]:
                 if part.kind == "other" and not part.raw:
                     value = history.original(part)
                     fix = replace(part.path, format.text_block(_written(value))) if value else drop(part.path)
-                    yield Fault("malformed-content", index, [fix])
+                    yield Violation("malformed-content", index, [fix])
                 elif part.kind == "text" and not part.text and part.raw.get("text"):
                     fix = replace((*part.path, "text"), to_json(part.raw["text"]))
-                    yield Fault("malformed-content", index, [fix])
+                    yield Violation("malformed-content", index, [fix])
 
 
-def result_shape(path: Path, content: Any) -> Iterator[Fault]:
+def result_shape(path: Path, content: Any) -> Iterator[Violation]:
     """A result is text or typed blocks. What a tool returned is often put there as it came."""
     if content is None or isinstance(content, str):
         return
     if not (isinstance(content, (list, tuple)) and all("type" in as_dict(block) for block in content)):
-        yield Fault("malformed-content", int(path[0]), [replace(path, to_json(content))])
+        yield Violation("malformed-content", int(path[0]), [replace(path, to_json(content))])
 
 
 def _written(value: Any) -> str:
@@ -93,13 +93,13 @@ def is_empty(history: History, index: int) -> bool:
 _NOTHING: tuple[Any, ...] = (None, "", [], ())
 
 
-def empty_messages(history: History) -> Iterator[Fault]:
+def empty_messages(history: History) -> Iterator[Violation]:
     for index, parts in enumerate(history.parts):
         if not parts and is_empty(history, index):
-            yield Fault("empty-message", index, [drop((index,))])
+            yield Violation("empty-message", index, [drop((index,))])
 
 
-def blank_texts(history: History, *, beside_others: bool | None) -> Iterator[Fault]:
+def blank_texts(history: History, *, beside_others: bool | None) -> Iterator[Violation]:
     """No empty text, and no message of white space alone.
 
     White space beside real text is accepted. `beside_others` says if it is refused beside other blocks.
@@ -110,11 +110,11 @@ def blank_texts(history: History, *, beside_others: bool | None) -> Iterator[Fau
         own = [part for part in parts if part.kind == "text"]
         spoken = any(part.text.strip() or (not part.text and part.raw.get("text")) for part in own)
         if not spoken and len(own) == len(parts):
-            yield Fault("blank-text", index, [drop((index,))])
+            yield Violation("blank-text", index, [drop((index,))])
         elif empty := [drop(part.path) for part in own if not part.text and not part.raw.get("text")]:
-            yield Fault("blank-text", index, empty)
+            yield Violation("blank-text", index, empty)
         elif not spoken:
-            yield from Fault("blank-text", index, [drop(part.path) for part in own]).where(beside_others)
+            yield from Violation("blank-text", index, [drop(part.path) for part in own]).where(beside_others)
     for position, block in enumerate(as_list(history.body.get("system"))):
         if as_dict(block).get("text") == "":
-            yield Fault("blank-text", None, [drop(("system", position))], "system")
+            yield Violation("blank-text", None, [drop(("system", position))], "system")

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from . import message_rules, pair_rules
@@ -62,7 +62,7 @@ class OpenAIChat(Format):
                 return []
         return super().ties(history)
 
-    def faults(self, history: History) -> Iterator[Fault]:
+    def faults(self, history: History) -> Iterator[Violation]:
         yield from message_rules.has_messages(history)
         yield from message_rules.known_roles(history, self.role_names)
         yield from message_rules.content_shapes(history, strings=True)
@@ -131,32 +131,32 @@ def _answered_id(message: Json) -> str:
     return as_text(message.get("tool_call_id") or next(iter(as_list(message.get("tool_call_ids"))), ""))
 
 
-def _call_faults(history: History, call: Part) -> Iterator[Fault]:
+def _call_faults(history: History, call: Part) -> Iterator[Violation]:
     if not call.id or len(call.id) > _USUAL_ID_LIMIT:
         fix = pair_rules.renamed(history, call) if call.name else [drop(call.path)]
         sure = not call.id or (len(call.id) > 2 * _USUAL_ID_LIMIT and _OPENAI_MODEL.match(history.model))
-        yield from Fault("bad-call-id", call.at, fix, call.label).where(True if sure else None)
+        yield from Violation("bad-call-id", call.at, fix, call.label).where(True if sure else None)
     function = as_dict(call.raw.get("function"))
     if function and not isinstance(function.get("arguments"), str):
         written = replace((*call.path, "function", "arguments"), to_json(function.get("arguments") or {}))
-        yield Fault("bad-arguments", call.at, [written], call.id)
+        yield Violation("bad-arguments", call.at, [written], call.id)
 
 
-def _message_faults(history: History) -> Iterator[Fault]:
+def _message_faults(history: History) -> Iterator[Violation]:
     for index, message in enumerate(history.messages):
         calls = message.get("tool_calls")
         if calls is not None and not calls:
-            yield Fault("empty-tool-calls", index, [drop((index, "tool_calls"))])
+            yield Violation("empty-tool-calls", index, [drop((index, "tool_calls"))])
         elif calls and not isinstance(calls, (list, tuple)):
-            yield Fault("malformed-content", index, [replace((index, "tool_calls"), [calls])])
+            yield Violation("malformed-content", index, [replace((index, "tool_calls"), [calls])])
         elif not calls and message.get("content") in (None, []):
             if message["role"] == "tool":
-                yield Fault("empty-message", index, [replace((index, "content"), "")])
+                yield Violation("empty-message", index, [replace((index, "content"), "")])
             elif not (history.parts[index] or message.get("refusal") or message.get("audio")):
-                yield Fault("empty-message", index, [drop((index,))])
+                yield Violation("empty-message", index, [drop((index,))])
 
 
-def _role_faults(history: History) -> Iterator[Fault]:
+def _role_faults(history: History) -> Iterator[Violation]:
     model, legacy = history.model, history.body.get("functions")
     for index, message in enumerate(history.messages):
         role = message["role"]
@@ -164,11 +164,11 @@ def _role_faults(history: History) -> Iterator[Fault]:
             if not message.get("name"):
                 called = [p.name for p in history.parts[index - 1][-1:] if p.kind == "call" and p.name]
                 fix = replace((index, "name"), called[0]) if called else drop((index,))
-                yield Fault("missing-function-name", index, [fix])
+                yield Violation("missing-function-name", index, [fix])
             refused = "gpt-5" in model if model else None
-            yield from Fault("unsupported-role", index, detail=role).where(refused)
+            yield from Violation("unsupported-role", index, detail=role).where(refused)
         elif role == "tool":
             if legacy:
-                yield Fault("mixed-function-styles", index)
+                yield Violation("mixed-function-styles", index)
         elif role in ("system", "developer") and "o1-mini" in model:
-            yield Fault("unsupported-role", index, [message_rules.recast(history, index)], role)
+            yield Violation("unsupported-role", index, [message_rules.recast(history, index)], role)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from wholeturn._model.data import Json, as_dicts, as_text, to_json
 from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from . import message_rules, pair_rules, server_rules
@@ -78,7 +78,7 @@ class OpenAIResponses(Format):
     def answer_span(self, history: History, call: int) -> range:
         return range(call + 1, len(history))
 
-    def faults(self, history: History) -> Iterator[Fault]:
+    def faults(self, history: History) -> Iterator[Violation]:
         body = history.body
         if not (_continues_stored(body) or body.get("prompt")):
             yield from message_rules.has_messages(history)
@@ -140,7 +140,7 @@ def _repeated_outputs(history: History) -> dict[int, int]:
     return repeated
 
 
-def _pair_faults(history: History) -> Iterator[Fault]:
+def _pair_faults(history: History) -> Iterator[Violation]:
     # A reference may stand for either half of a pair.
     referenced = any(part.name == "item_reference" for part in history.find("other"))
     stored, repeated = _continues_stored(history.body), _repeated_outputs(history)
@@ -154,7 +154,7 @@ def _pair_faults(history: History) -> Iterator[Fault]:
         if index in repeated:
             yield fault._replace(code="duplicate-result").doubted()
         elif fault.code == "orphan-result" and meant.get(fault.detail, fault.detail) != fault.detail:
-            yield Fault(
+            yield Violation(
                 "bad-call-id", index, [replace((index, "call_id"), meant[fault.detail])], fault.detail
             )
         elif fault.code in ("orphan-result", "orphan-server-result"):
@@ -169,7 +169,7 @@ def _pair_faults(history: History) -> Iterator[Fault]:
             yield fault
 
 
-def _item_faults(history: History) -> Iterator[Fault]:
+def _item_faults(history: History) -> Iterator[Violation]:
     firsts: dict[str, int] = {}
     for index, item in enumerate(history.messages):
         kind, item_id = _type(item), as_text(item.get("id"))
@@ -177,16 +177,16 @@ def _item_faults(history: History) -> Iterator[Fault]:
             first = firsts.setdefault(item_id, index)
             if first != index or not item_id.startswith(_ID_PREFIXES.get(kind, "")):
                 code = "bad-item-id" if first == index else "duplicate-item-id"
-                yield Fault(code, index, [_without_id(history, index, first)], item_id)
+                yield Violation(code, index, [_without_id(history, index, first)], item_id)
         if kind == "function_call" and not isinstance(item.get("arguments"), str):
             fix = replace((index, "arguments"), to_json(item.get("arguments") or {}))
-            yield Fault("bad-arguments", index, [fix], as_text(item.get("call_id")))
+            yield Violation("bad-arguments", index, [fix], as_text(item.get("call_id")))
         elif kind == "function_call_output":
             yield from message_rules.result_shape((index, "output"), item.get("output"))
             if item.get("output") is None:
-                yield Fault("empty-message", index, [replace((index, "output"), "")])
+                yield Violation("empty-message", index, [replace((index, "output"), "")])
         elif kind == "message" and item.get("content") is None:
-            yield Fault("empty-message", index, [drop((index,))])
+            yield Violation("empty-message", index, [drop((index,))])
 
 
 def _without_id(history: History, index: int, first: int) -> Edit:
@@ -198,7 +198,7 @@ def _without_id(history: History, index: int, first: int) -> Edit:
     return drop((index,) if copied or needs_id else (index, "id"))
 
 
-def _reasoning_faults(history: History) -> Iterator[Fault]:
+def _reasoning_faults(history: History) -> Iterator[Violation]:
     """https://github.com/vercel/ai/issues/11036"""
     items = history.messages
     next_other = len(items)  # The first item behind this one that is not reasoning.
@@ -214,7 +214,7 @@ def _reasoning_faults(history: History) -> Iterator[Fault]:
             code = "reasoning-not-stored"
         if code:
             led = range(index, min(limit, end))
-            yield Fault(
+            yield Violation(
                 code, index, [e for i in led for e in history.format.strip_thinking(history, i)], item_id
             )
         limit = index

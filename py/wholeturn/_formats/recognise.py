@@ -132,3 +132,10 @@ def _guess(body: Json, originals: Sequence[Any], model: str) -> str:
     if model:
         return "anthropic" if model.startswith("claude") else "openai-chat"
     return "openai-chat" if "system" in roles else "anthropic"
+
+
+def view(source: Any, format: str | None = None, model: str | None = None) -> History:
+    """Recognise the format of a message list or request body, unless it is given, and open a view."""
+    key, originals = message_list(source)
+    chosen = choose(format, as_dict(source) if key else {}, key, originals, model)
+    return History(source, key, originals, chosen, model)

@@ -9,18 +9,18 @@ from collections.abc import Iterator
 
 from wholeturn._model.data import as_dict
 from wholeturn._model.edits import drop, insert
-from wholeturn._model.findings import Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 
-def orphans(history: History) -> Iterator[Fault]:
+def orphans(history: History) -> Iterator[Violation]:
     pairing = history.pairing
     for result in (*pairing.orphans, *pairing.duplicates):
         if result.kind == "server_result":
-            yield Fault("orphan-server-result", result.at, [drop(result.path)], result.id)
+            yield Violation("orphan-server-result", result.at, [drop(result.path)], result.id)
 
 
-def server_pair_faults(history: History) -> Iterator[Fault]:
+def server_pair_faults(history: History) -> Iterator[Violation]:
     pairing = history.pairing
     yield from orphans(history)
     if not history.find("server_call"):
@@ -28,7 +28,7 @@ def server_pair_faults(history: History) -> Iterator[Fault]:
     waiting = {call.path for call in waiting_calls(history)}
     for call in pairing.unanswered:
         if call.kind == "server_call" and call.path not in waiting:
-            yield Fault("unanswered-server-call", call.at, [drop(call.path)], call.id)
+            yield Violation("unanswered-server-call", call.at, [drop(call.path)], call.id)
 
     next_spoken = [len(history)] * (len(history) + 1)
     for index in reversed(range(len(history))):
@@ -39,11 +39,11 @@ def server_pair_faults(history: History) -> Iterator[Fault]:
         *content, position = call.path
         reunion = [drop(result.path), insert((*content, int(position) + 1), history.original(result))]
         if history.roles[call.at] != "assistant":
-            yield Fault("call-from-user", call.at, [drop(call.path), drop(result.path)], call.id)
+            yield Violation("call-from-user", call.at, [drop(call.path), drop(result.path)], call.id)
         elif history.roles[result.at] != "assistant" or result.path < call.path:
-            yield Fault("misplaced-result", result.at, reunion, result.id)
+            yield Violation("misplaced-result", result.at, reunion, result.id)
         elif next_spoken[call.at] < result.at:
-            yield Fault("interrupted-server-call", next_spoken[call.at], reunion, call.id)
+            yield Violation("interrupted-server-call", next_spoken[call.at], reunion, call.id)
 
 
 def waiting_calls(history: History) -> list[Part]:

@@ -18,7 +18,7 @@ from typing import Any
 from wholeturn._model.data import Json, as_list
 from wholeturn._model.edits import Edit, drop, replace
 from wholeturn._model.errors import UnreadableHistory
-from wholeturn._model.findings import FAULTS, Fault
+from wholeturn._model.findings import FAULTS, Violation
 from wholeturn._model.history import History, Part
 
 from .base import SHAPES, Format
@@ -75,11 +75,11 @@ class Sizes(Format):
     def binds_thinking(self, history: History) -> bool:
         return bool(history.body.get("bound"))
 
-    def faults(self, history: History) -> Iterator[Fault]:
+    def faults(self, history: History) -> Iterator[Violation]:
         for entry in map(as_list, as_list(history.body.get("faults"))):
             if len(entry) == 3 and str(entry[1]) in FAULTS.templates:
                 index = entry[0] if type(entry[0]) is int and entry[0] in range(len(history)) else None
-                yield Fault(entry[1], index, severity="error" if entry[2] == "error" else "warning")
+                yield Violation(entry[1], index, severity="error" if entry[2] == "error" else "warning")
 
     def strip_thinking(self, history: History, index: int) -> list[Edit]:
         message = history.messages[index]

@@ -18,7 +18,7 @@ class Finding(NamedTuple):
     message: str
 
 
-class Fault(NamedTuple):
+class Violation(NamedTuple):
     """A finding as a rule reports it: with the id or name concerned, and the edits that would mend it."""
 
     code: str
@@ -32,10 +32,10 @@ class Fault(NamedTuple):
         message = f"{sentence} ({self.detail[:80]})" if self.detail else sentence
         return Finding(self.code, self.severity, self.index, message)
 
-    def doubted(self) -> "Fault":
+    def doubted(self) -> "Violation":
         return self._replace(severity="warning")
 
-    def where(self, refused: bool | None) -> Iterator["Fault"]:
+    def where(self, refused: bool | None) -> Iterator["Violation"]:
         """An error on a model that refuses it, nothing on one that accepts it, else a warning."""
         if refused is None:
             yield self.doubted()

@@ -161,12 +161,3 @@ class History:
         earlier = self.reopened({**self.body, self.key: messages} if self.key else messages)
         earlier.parts = self.parts[:length]
         return earlier
-
-
-def view(source: Any, format: str | None = None, model: str | None = None) -> History:
-    """Recognise the format of a message list or request body, unless it is given, and open a view."""
-    from wholeturn._formats import recognise
-
-    key, originals = recognise.message_list(source)
-    chosen = recognise.choose(format, as_dict(source) if key else {}, key, originals, model)
-    return History(source, key, originals, chosen, model)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from wholeturn._checking.repair import mend
 from wholeturn._formats import sizes
+from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import Json, to_json
-from wholeturn._model.findings import FAULTS
 from wholeturn._model.steps import run
 from wholeturn._model.turns import is_typed
 from wholeturn._text.writing import write
@@ -31,7 +31,7 @@ def repaired(session: Session, request: Json) -> Json:
         {
             "action": edit.action,
             "place": edit.path[-1],
-            "causes": [FAULTS(code) for code in edit.reason.split(", ") if code in FAULTS.templates],
+            "causes": [FINDINGS(code) for code in edit.reason.split(", ") if code in FINDINGS.templates],
         }
         for edit in mended.edits[:_MAX_LISTED]
     ]

@@ -2,8 +2,9 @@
 
 from functools import cache, partial
 
+from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import Json
-from wholeturn._model.findings import FAULTS, Fault
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
 from .outcome import Outcome
@@ -69,11 +70,11 @@ def describe(history: History, index: int) -> Json:
     }
 
 
-def finding(fault: Fault) -> Json:
+def finding(fault: Violation) -> Json:
     return {
         "index": fault.index,
         "severity": fault.severity,
-        "sentence": FAULTS(fault.code),
+        "sentence": FINDINGS(fault.code),
         "detail": fault.detail[:80],
     }
 
@@ -93,8 +94,8 @@ def _links(history: History) -> dict[int, list[int]]:
     return links
 
 
-def _by_row(faults: list[Fault]) -> dict[int | None, list[Fault]]:
-    by_row: dict[int | None, list[Fault]] = {}
+def _by_row(faults: list[Violation]) -> dict[int | None, list[Violation]]:
+    by_row: dict[int | None, list[Violation]] = {}
     for fault in faults:
         by_row.setdefault(fault.index, []).append(fault)
     return by_row

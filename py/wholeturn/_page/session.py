@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from wholeturn._checking.check import faults
+from wholeturn._checking.check import violations
 from wholeturn._counting.meter import Meter
+from wholeturn._formats import view
 from wholeturn._model.data import Json
-from wholeturn._model.findings import Fault
-from wholeturn._model.history import History, view
+from wholeturn._model.findings import Violation
+from wholeturn._model.history import History
 from wholeturn._model.steps import Steps, run
 from wholeturn._text import Document, read
 from wholeturn._trimming import ladder
@@ -51,12 +52,12 @@ class Session:
         choice = (request["settings"].get("format"), request["settings"].get("model"))
         return self.stage("history", choice, lambda: view(self.document.history, *choice))
 
-    def faults(self, request: Json) -> list[Fault]:
+    def faults(self, request: Json) -> list[Violation]:
         """None yet where the page asks for a long history's picture ahead of its findings."""
         if request.get("unchecked"):
             return []
         history = self.history(request)
-        return self.stage("faults", history, lambda: faults(history))
+        return self.stage("faults", history, lambda: violations(history))
 
     def known_tokens(self, request: Json) -> int | None:
         known = request["settings"].get("known_tokens") or self.document.known_tokens

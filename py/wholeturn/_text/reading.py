@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from wholeturn._formats import view
 from wholeturn._model.errors import Sentence, UnreadableHistory
-from wholeturn._model.history import view
 from wholeturn._model.limits import MAX_BYTES, MAX_MEGABYTES
 
 from .counts import parse_count

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from wholeturn._counting.estimate import Estimator
+from wholeturn._formats import view
 from wholeturn._model.edits import MARK
-from wholeturn._model.history import view
 
 from .notes import EXTRACTED, SUMMARY
 

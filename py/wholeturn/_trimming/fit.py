@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, TypedDict, Unpack
 
 from wholeturn._counting.meter import Meter
-from wholeturn._model.history import view
+from wholeturn._formats import view
 from wholeturn._model.result import Counted, Result
 from wholeturn._model.steps import Callables, Steps, run, run_async
 
