@@ -1,3 +1,5 @@
+import { python } from "./engine/client";
+import { place } from "./state/place";
 import "./ui/base.css";
 import "./ui/persian.css";
 import "./ui/controls.css";
@@ -5,24 +7,22 @@ import "./app/app.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./app/App";
-import { start } from "./engine/client";
 import { reportHeight } from "./host/messages";
 import { keepOffline } from "./host/offline";
 import { inView, keepAnswered } from "./state/answer";
 import { readPlace } from "./state/links/fragment";
-import { openLink } from "./state/links/open";
-import { embedded, exercise } from "./state/place";
+import { openAddress } from "./state/links/open";
 
 // The runtime is the slowest thing to arrive, so the full playground asks for it before all else.
-const place = readPlace(location.hash);
-if (!place.embed && !place.exercise) start();
+const { embed, exercise } = readPlace(location.hash);
+if (!embed && !exercise) python.start();
 
-await openLink(location.hash);
-addEventListener("hashchange", () => openLink(location.hash));
+await openAddress();
+addEventListener("hashchange", openAddress);
 effect(() => {
-  if (embedded.value || exercise.value) return;
+  if (place.value.embed || place.value.exercise) return;
   inView.value = true;
-  queueMicrotask(start);
+  queueMicrotask(() => python.start());
 });
 keepAnswered();
 document.getElementById("unstarted")?.remove();

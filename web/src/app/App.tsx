@@ -2,16 +2,7 @@ import { Playground } from "../playground/Playground";
 import { useCurrentLink } from "../sharing/current";
 import { writeLink } from "../state/links/fragment";
 import { linkProblem } from "../state/links/open";
-import {
-  chosenLanguage,
-  editable,
-  embedded,
-  exercise,
-  remember,
-  showExercise,
-  theme,
-  themeOptions,
-} from "../state/place";
+import { goTo, place, themeOptions } from "../state/place";
 import { Select } from "../ui/choices";
 import { t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
@@ -20,7 +11,7 @@ import { Header } from "./Header";
 const Exercises = lazy(async () => (await import("../exercises/Exercises")).Exercises);
 
 export function App() {
-  const compact = embedded.value;
+  const { exercise, embed: compact = false, edit = false } = place.value;
   return (
     <div class={compact ? "page compact" : "page"}>
       {!compact && <Header />}
@@ -31,10 +22,10 @@ export function App() {
             {t(`link.${linkProblem.value}`)}
           </p>
         )}
-        {exercise.value ? (
-          <Exercises id={exercise.value} compact={compact} onChoose={showExercise} />
+        {exercise ? (
+          <Exercises id={exercise} compact={compact} onChoose={(exercise) => goTo({ exercise })} />
         ) : (
-          <Playground compact={compact} editable={editable.value} />
+          <Playground compact={compact} editable={!compact || edit} />
         )}
       </main>
       <footer class="line hint">{compact ? <FullPageLink /> : <Colophon />}</footer>
@@ -47,12 +38,9 @@ function Colophon() {
     <>
       <Select
         label={t("page.theme")}
-        value={theme.value ?? ""}
+        value={place.value.theme ?? ""}
         options={themeOptions()}
-        onChange={(name) => {
-          theme.value = name || undefined;
-          remember({});
-        }}
+        onChange={(name) => goTo({ theme: name || undefined })}
       />
       <a href="licenses.txt">{t("page.licences")}</a>
     </>
@@ -61,10 +49,11 @@ function Colophon() {
 
 function FullPageLink() {
   const current = useCurrentLink(true);
+  const { exercise, lang, theme } = place.value;
   const href =
-    exercise.value || typeof current === "string"
+    exercise || typeof current === "string"
       ? location.href.replace(/([#&;])embed=[^&]*/, "$1embed=0")
-      : writeLink({ ...current, lang: chosenLanguage.value, theme: theme.value });
+      : writeLink({ ...current, lang, theme });
   return (
     <a href={href} target="_blank" rel="noopener">
       {t("page.full")}

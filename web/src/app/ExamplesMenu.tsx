@@ -1,8 +1,9 @@
 import { examples } from "virtual:examples";
 import { useRef } from "preact/hooks";
-import { example, openExample } from "../state/inputs";
+import { loadExample } from "../state/examples";
 import { linkProblem } from "../state/links/open";
-import { exercise, remember } from "../state/place";
+import { goTo } from "../state/place";
+import { change, example } from "../state/store";
 import { t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 
@@ -11,12 +12,11 @@ export function ExamplesMenu() {
 
   async function choose(name: string) {
     menu.current?.hidePopover();
-    const data = await examples[name]?.().catch(() => undefined);
-    linkProblem.value = data ? null : "unfetched";
-    if (!data) return;
-    openExample(name, data.default);
-    exercise.value = undefined;
-    remember({ example: name }, false);
+    const opened = await loadExample(name).catch(() => undefined);
+    linkProblem.value = opened ? null : "unfetched";
+    if (!opened) return;
+    change(() => opened);
+    goTo({ exercise: undefined }, `example=${name}`);
   }
 
   return (

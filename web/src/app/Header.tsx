@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { exerciseIds } from "../state/exerciseIds";
-import { chooseLanguage, exercise, remember, showExercise } from "../state/place";
+import { goTo, loadLanguage, place } from "../state/place";
 import { language, languages, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { ExamplesMenu } from "./ExamplesMenu";
@@ -9,6 +9,7 @@ const Share = lazy(async () => (await import("../sharing/Share")).Share);
 const EmbedDialog = lazy(async () => (await import("../sharing/EmbedDialog")).EmbedDialog);
 
 export function Header() {
+  const { exercise } = place.value;
   const open = useSignal<"share" | "embed" | null>(null);
   const show = (what: typeof open.value) => () => {
     open.value = what;
@@ -19,13 +20,13 @@ export function Header() {
       <div class="masthead">
         <h1 dir="ltr">wholeturn</h1>
         <nav class="tabs" aria-label={t("header.parts")}>
-          <button type="button" aria-pressed={!exercise.value} onClick={() => showExercise(undefined)}>
+          <button type="button" aria-pressed={!exercise} onClick={() => goTo({ exercise: undefined })}>
             {t("header.playground")}
           </button>
           <button
             type="button"
-            aria-pressed={Boolean(exercise.value)}
-            onClick={() => showExercise(exercise.value ?? exerciseIds[0])}
+            aria-pressed={Boolean(exercise)}
+            onClick={() => goTo({ exercise: exercise ?? exerciseIds[0] })}
           >
             {t("header.exercises")}
           </button>
@@ -41,7 +42,7 @@ export function Header() {
                 type="button"
                 class="quiet"
                 lang={code}
-                onClick={() => chooseLanguage(code).then(() => remember({}))}
+                onClick={() => loadLanguage(code).then(() => goTo({ lang: code }))}
               >
                 {name}
               </button>

@@ -1,10 +1,16 @@
-/** The page's one way to Python: requests go to a worker, and their answers come back in order. */
+/** The page's one way to Python: typed requests go to a worker, and their answers come back in order. */
 import { effect, signal } from "@preact/signals";
+import type { Operations } from "./operations";
+import type { Reply } from "./protocol";
 import { discardDownloads, fetchWorker, precompiled, requestRuntime } from "./runtime";
-import type { Reply, Request } from "./worker";
+import type { WorkerReply, WorkerRequest } from "./worker";
 
-export type Failure = "download" | "start" | "hung";
-export type Status =
+export type Operation = keyof Operations;
+export type Request<Op extends Operation> = Operations[Op]["request"];
+export type Answer<Op extends Operation> = Reply<Operations[Op]["answer"]>;
+
+type Failure = "download" | "start" | "hung";
+type Status =
   | { phase: "idle" | "ready" }
   | { phase: "loading"; downloaded: number }
   | { phase: "failed"; reason: Failure; detail: string };
@@ -15,115 +21,132 @@ export class Crashed extends Error {}
 const START_LIMIT_MS = 60_000;
 const CALL_LIMIT_MS = 120_000;
 
-export const status = signal<Status>({ phase: "idle" });
-effect(() => {
-  document.documentElement.dataset.python = status.value.phase;
-});
+export class Interpreter {
+  readonly status = signal<Status>({ phase: "idle" });
+  /** The first of these is with the worker whenever Python is ready. */
+  private calls: { request: WorkerRequest; resolve(answer: string): void; reject(error: Error): void }[] = [];
+  /** The history that Python holds. */
+  private held?: { text: string; reading: Promise<Answer<"read">> };
+  private attempt?: AbortController;
+  private worker?: Worker;
+  private watchdog?: number;
 
-/** The first of these is with the worker whenever Python is ready. */
-const calls: { request: Request; resolve(answer: string): void; reject(error: Error): void }[] = [];
-let attempt: AbortController | undefined;
-let worker: Worker | undefined;
-let watchdog: number | undefined;
+  /** Waits through loading, and through a failed start until a later one succeeds. */
+  async call<Op extends Operation>(op: Op, request: Request<Op>, text?: string): Promise<Answer<Op>> {
+    const answer = new Promise<string>((resolve, reject) => {
+      this.calls.push({ request: [JSON.stringify({ op, ...request }), text], resolve, reject });
+    });
+    const { phase } = this.status.peek();
+    if (phase === "idle") this.start();
+    else if (phase === "ready" && this.calls.length === 1) this.sendNext();
+    return JSON.parse(await answer);
+  }
 
-/** Waits through loading, and through a failed start until a later one succeeds. */
-export async function call<T>(request: object, text?: string): Promise<T> {
-  const answer = new Promise<string>((resolve, reject) => {
-    calls.push({ request: [JSON.stringify(request), text], resolve, reject });
-  });
-  const { phase } = status.peek();
-  if (phase === "idle") start();
-  else if (phase === "ready" && calls.length === 1) sendNext();
-  return JSON.parse(await answer);
-}
+  /** Makes `text` the history that later calls are about. It is sent only if Python does not hold it yet. */
+  read(text: string): Promise<Answer<"read">> {
+    if (this.held?.text !== text) {
+      this.held = { text, reading: this.call("read", {} as Request<"read">, text) };
+      this.held.reading.catch(() => {
+        this.held = undefined;
+      });
+    }
+    return this.held.reading;
+  }
 
-/** Starts Python unless it is running or on its way. */
-export function start(): void {
-  const { phase } = status.peek();
-  if (phase === "loading" || phase === "ready") return;
-  status.value = { phase: "loading", downloaded: 0 };
-  attempt = new AbortController();
-  const { signal: stopped } = attempt;
-  launch(stopped).catch((error: Error) => stopped.aborted || fail("download", error.message));
-}
+  /** Starts Python unless it is running or on its way. */
+  start(): void {
+    const { phase } = this.status.peek();
+    if (phase === "loading" || phase === "ready") return;
+    this.status.value = { phase: "loading", downloaded: 0 };
+    this.attempt = new AbortController();
+    const { signal: stopped } = this.attempt;
+    this.launch(stopped).catch((error: Error) => stopped.aborted || this.fail("download", error.message));
+  }
 
-/** The worker starts on each file as it arrives, so that the processor and the network are busy together. */
-async function launch(stopped: AbortSignal): Promise<void> {
-  const files = requestRuntime(showProgress);
-  files.wasm = precompiled(files.wasm);
-  const spawned = fetchWorker().then((script) => {
+  /** The worker starts on each file as it arrives, so that the processor and the network are busy together. */
+  private async launch(stopped: AbortSignal): Promise<void> {
+    const files = requestRuntime((share) => this.showProgress(share));
+    files.wasm = precompiled(files.wasm);
+    const spawned = fetchWorker().then((script) => {
+      stopped.throwIfAborted();
+      this.worker = this.spawn(script);
+      this.worker.postMessage(Object.keys(files));
+      return this.worker;
+    });
+    const sent = Object.entries(files).map(async ([name, file]) => {
+      const [receiver, content] = await Promise.all([spawned, file]);
+      receiver.postMessage([name, content]);
+    });
+    await Promise.all(sent);
     stopped.throwIfAborted();
-    worker = spawn(script);
-    worker.postMessage(Object.keys(files));
-    return worker;
-  });
-  const sent = Object.entries(files).map(async ([name, file]) => {
-    const [receiver, content] = await Promise.all([spawned, file]);
-    receiver.postMessage([name, content]);
-  });
-  await Promise.all(sent);
-  stopped.throwIfAborted();
-  watchdog = setTimeout(() => fail("hung", ""), START_LIMIT_MS);
-}
-
-function spawn(script: ArrayBuffer): Worker {
-  // From a blob, because a sandboxed frame cannot start a worker from an address.
-  const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
-  const spawned = new Worker(url);
-  spawned.onmessage = ({ data }: MessageEvent<Reply>) => {
-    URL.revokeObjectURL(url);
-    receive(data);
-  };
-  spawned.onerror = (event) => {
-    event.preventDefault();
-    lose(event.message ?? "");
-  };
-  return spawned;
-}
-
-function showProgress(share: number): void {
-  const now = status.peek();
-  const downloaded = Math.floor(share * 100) / 100;
-  if (now.phase === "loading" && downloaded > now.downloaded) status.value = { phase: "loading", downloaded };
-}
-
-function receive(reply: Reply): void {
-  clearTimeout(watchdog);
-  if (reply.kind === "fatal") {
-    lose(reply.text);
-    return;
+    this.watchdog = setTimeout(() => this.fail("hung", ""), START_LIMIT_MS);
   }
-  if (reply.kind === "answer") calls.shift()?.resolve(reply.text);
-  if (reply.kind === "exception") calls.shift()?.reject(new Error(reply.text));
-  sendNext();
-  // Last, since whoever watches the status may make a call at once.
-  if (reply.kind === "ready") status.value = { phase: "ready" };
-}
 
-function sendNext(): void {
-  if (!calls[0]) return;
-  worker?.postMessage(calls[0].request);
-  watchdog = setTimeout(() => lose(`no answer in ${CALL_LIMIT_MS / 1000} s`), CALL_LIMIT_MS);
-}
-
-function lose(detail: string): void {
-  if (status.peek().phase === "loading") {
-    discardDownloads();
-    fail("start", detail);
-    return;
+  private spawn(script: ArrayBuffer): Worker {
+    // From a blob, because a sandboxed frame cannot start a worker from an address.
+    const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    const spawned = new Worker(url);
+    spawned.onmessage = ({ data }: MessageEvent<WorkerReply>) => {
+      URL.revokeObjectURL(url);
+      this.receive(data);
+    };
+    spawned.onerror = (event) => {
+      event.preventDefault();
+      this.lose(event.message ?? "");
+    };
+    return spawned;
   }
-  for (const { reject } of calls.splice(0)) reject(new Crashed(detail));
-  stop({ phase: "idle" });
+
+  private showProgress(share: number): void {
+    const now = this.status.peek();
+    const downloaded = Math.floor(share * 100) / 100;
+    if (now.phase === "loading" && downloaded > now.downloaded) this.status.value = { ...now, downloaded };
+  }
+
+  private receive(reply: WorkerReply): void {
+    clearTimeout(this.watchdog);
+    if (reply.kind === "fatal") {
+      this.lose(reply.text);
+      return;
+    }
+    if (reply.kind === "answer") this.calls.shift()?.resolve(reply.text);
+    if (reply.kind === "exception") this.calls.shift()?.reject(new Error(reply.text));
+    this.sendNext();
+    // Last, since whoever watches the status may make a call at once.
+    if (reply.kind === "ready") this.status.value = { phase: "ready" };
+  }
+
+  private sendNext(): void {
+    if (!this.calls[0]) return;
+    this.worker?.postMessage(this.calls[0].request);
+    this.watchdog = setTimeout(() => this.lose(`no answer in ${CALL_LIMIT_MS / 1000} s`), CALL_LIMIT_MS);
+  }
+
+  private lose(detail: string): void {
+    if (this.status.peek().phase === "loading") {
+      discardDownloads();
+      this.fail("start", detail);
+      return;
+    }
+    for (const { reject } of this.calls.splice(0)) reject(new Crashed(detail));
+    this.held = undefined;
+    this.stop({ phase: "idle" });
+  }
+
+  private fail(reason: Failure, detail: string): void {
+    this.stop({ phase: "failed", reason, detail });
+  }
+
+  private stop(next: Status): void {
+    clearTimeout(this.watchdog);
+    this.attempt?.abort();
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.status.value = next;
+  }
 }
 
-function fail(reason: Failure, detail: string): void {
-  stop({ phase: "failed", reason, detail });
-}
-
-function stop(next: Status): void {
-  clearTimeout(watchdog);
-  attempt?.abort();
-  worker?.terminate();
-  worker = undefined;
-  status.value = next;
-}
+export const python = new Interpreter();
+effect(() => {
+  document.documentElement.dataset.python = python.status.value.phase;
+});

@@ -3,10 +3,10 @@ import { boot } from "./boot";
 import type { ArrivingFiles } from "./runtime";
 
 /** JSON, and any long text apart from it, which spares both sides an escaped copy. */
-export type Request = [json: string, text: string | undefined];
-export type Reply = { kind: "ready" } | { kind: "answer" | "exception" | "fatal"; text: string };
+export type WorkerRequest = [json: string, text: string | undefined];
+export type WorkerReply = { kind: "ready" } | { kind: "answer" | "exception" | "fatal"; text: string };
 
-const reply = (message: Reply) => postMessage(message);
+const reply = (message: WorkerReply) => postMessage(message);
 
 /** Takes a message that names the files, then one [name, content] for each. */
 function receiveFiles(): Promise<ArrivingFiles> {
@@ -22,8 +22,8 @@ function receiveFiles(): Promise<ArrivingFiles> {
 
 async function serve(): Promise<void> {
   const python = await boot(await receiveFiles());
-  const handle: (...request: Request) => string = python.pyimport("wholeturn._page").handle;
-  self.onmessage = ({ data: request }: MessageEvent<Request>) => {
+  const handle: (...request: WorkerRequest) => string = python.pyimport("wholeturn._page").handle;
+  self.onmessage = ({ data: request }: MessageEvent<WorkerRequest>) => {
     try {
       reply({ kind: "answer", text: handle(...request) });
     } catch (error) {

@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { status } from "../engine/client";
+import { python } from "../engine/client";
 
 /** Lets start-up and the first answers have the network and the processor to themselves. */
 const QUIET_MS = 2000;
@@ -8,7 +8,7 @@ const QUIET_MS = 2000;
 export function keepOffline(): void {
   if (parent !== window) return;
   effect(() => {
-    if (status.value.phase === "ready") setTimeout(register, QUIET_MS);
+    if (python.status.value.phase === "ready") setTimeout(register, QUIET_MS);
   });
 }
 

@@ -17,7 +17,7 @@ export function Strip({ bar, scale, sent }: { bar: Segment[]; scale: number; sen
   );
 }
 
-export function Bar({ bar, sheet, verdict, budget }: Answer) {
+export function Bar({ bar, sheet, verdict, doc: { budget } }: Answer) {
   const scale = scaleFor(sheet.total + verdict.reserve);
   const room = Math.max(0, budget - verdict.reserve);
   const sentName = t(verdict.fits ? "bar.sent" : "bar.must-stay");

@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { answer } from "../state/answer";
-import { budget, setBudget } from "../state/inputs";
+import { doc, setBudget } from "../state/store";
 import { t } from "../ui/i18n";
 import { NumberField } from "./NumberField";
 
@@ -12,12 +12,13 @@ export function scaleFor(total: number): number {
 }
 
 export function Budget() {
+  const { budget } = doc.value;
   const dragging = useRef(false);
   const ticks = answer.value?.sheet.ticks ?? [];
   const whole = useComputed(() =>
     answer.value ? answer.value.sheet.total + answer.value.verdict.reserve : 0,
   );
-  const max = scaleFor(whole.value || budget.value);
+  const max = scaleFor(whole.value || budget);
   const stride = 10 ** Math.max(0, Math.floor(Math.log10(max / 50)));
 
   // The slider's own step is 1, so that it can show any budget. Hands and keys get round numbers.
@@ -26,7 +27,7 @@ export function Budget() {
   }
 
   function press(event: KeyboardEvent) {
-    const now = Math.min(budget.value, max);
+    const now = Math.min(budget, max);
     const [more, less] = [(Math.floor(now / stride) + 1) * stride, (Math.ceil(now / stride) - 1) * stride];
     const rtl = document.dir === "rtl";
     const next = {
@@ -55,9 +56,9 @@ export function Budget() {
           type="range"
           min={0}
           max={max}
-          value={budget.value}
+          value={budget}
           aria-label={t("budget.slider")}
-          aria-valuetext={t("tokens.count", { count: budget.value })}
+          aria-valuetext={t("tokens.count", { count: budget })}
           onInput={(event) => slide(event.currentTarget.valueAsNumber)}
           onPointerDown={hold(true)}
           onChange={hold(false)}
@@ -69,7 +70,7 @@ export function Budget() {
           ))}
         </div>
       </div>
-      <NumberField label={t("budget.box")} value={budget.value} onChange={setBudget} testId="budget" />
+      <NumberField label={t("budget.box")} value={budget} onChange={setBudget} testId="budget" />
     </div>
   );
 }

@@ -1,12 +1,13 @@
 import { computed, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { answer, problem, stale } from "../state/answer";
-import { rehearseWhenQuiet } from "../state/bridge";
-import { editText, forgetHistory, replaceText, shownText, text } from "../state/inputs";
+import { rehearseWhenQuiet } from "../state/ask";
+import { shownText, withoutHistorySettings, withText } from "../state/document";
+import { change, doc, setText, text } from "../state/store";
 import { say, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { Prose } from "../ui/Prose";
-import { takeAsRefusal } from "./refusalState";
+import { setError } from "./pastedError";
 
 const LargeEditor = lazy(async () => (await import("./LargeEditor")).LargeEditor);
 
@@ -43,7 +44,7 @@ export function Editor() {
     if (!file) return;
     const fits = file.size <= MAX_MEGABYTES * 2 ** 20;
     const content = fits ? await file.text().catch(() => null) : null;
-    if (content !== null) replaceText(content);
+    if (content !== null) change((doc) => withoutHistorySettings(withText(doc, content)));
     const values = { name: file.name, limit: MAX_MEGABYTES };
     refusedFile.value = content !== null ? null : t(fits ? "editor.unopened" : "editor.too-large", values);
   }
@@ -58,10 +59,10 @@ export function Editor() {
   function paste(event: ClipboardEvent) {
     const { value, selectionStart, selectionEnd } = event.currentTarget as HTMLTextAreaElement;
     const pasted = event.clipboardData?.getData("text/plain") ?? "";
-    if (selectionEnd - selectionStart === value.length) forgetHistory();
+    if (selectionEnd - selectionStart === value.length) change(withoutHistorySettings);
     if (!isLarge(pasted)) return; // Left to the browser, so that its own undo still works.
     event.preventDefault();
-    editText(value.slice(0, selectionStart) + pasted + value.slice(selectionEnd));
+    setText(value.slice(0, selectionStart) + pasted + value.slice(selectionEnd));
     jump.value = { line: 1, column: 1 };
   }
 
@@ -99,8 +100,8 @@ export function Editor() {
           aria-invalid={problem.value !== null}
           aria-describedby="editor-problem"
           data-testid="history"
-          value={shownText.value}
-          onInput={(event) => editText(event.currentTarget.value)}
+          value={shownText(doc.value)}
+          onInput={(event) => setText(event.currentTarget.value)}
           onPaste={paste}
         />
       )}
@@ -117,6 +118,13 @@ export function Editor() {
   );
 }
 
+/** Moves an API's error out of the editor, and puts back the history that it was pasted over. */
+function takeAsRefusal(history: string): void {
+  const error = text.value;
+  setText(history);
+  void setError(error);
+}
+
 function Unreadable({ onShow }: { onShow(place: { line: number; column: number }): void }) {
   if (!problem.value) return null;
   const { cause, line, column } = problem.value;
@@ -125,7 +133,7 @@ function Unreadable({ onShow }: { onShow(place: { line: number; column: number }
     <p class="notice error">
       <b>{t("editor.line", { line })}</b> <Prose text={say(cause)} />{" "}
       {cause[0] === "unreadable.api-error" && previous?.sheet.hasText ? (
-        <button type="button" onClick={() => takeAsRefusal(previous.text)}>
+        <button type="button" onClick={() => takeAsRefusal(previous.doc.text)}>
           {t("editor.as-refusal")}
         </button>
       ) : (

@@ -1,28 +1,25 @@
 /** The history's problems in one place, with Repair and its Undo. */
-import { signal } from "@preact/signals";
-import type { Repair, Settings } from "../engine/protocol";
+
+import { useRef } from "preact/hooks";
+import type { Repair } from "../engine/protocol";
 import type { Answer } from "../state/answer";
-import { ask } from "../state/bridge";
-import { change, changePanel, editText, settings, shownText, text } from "../state/inputs";
+import { ask } from "../state/ask";
+import { type Doc, withRepair } from "../state/document";
+import { change, doc, setPanel } from "../state/store";
 import { say, t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 import { FindingText } from "./FindingText";
 import { showRow } from "./Row";
 
-const repaired = signal<(Repair & { before: string; settings: Settings }) | null>(null);
-
-async function repair(): Promise<void> {
-  const [asked, before] = [text.peek(), shownText.peek()];
-  const reply = await ask<Repair>("repair");
-  if (reply.problem || text.peek() !== asked) return;
-  repaired.value = { ...reply, before, settings: settings.peek() };
-  const { known_tokens } = settings.peek();
-  editText(reply.text);
-  change({ pin: undefined, known_tokens }); // The indices have moved, but the size has hardly changed.
+async function repair(asked: Doc): Promise<void> {
+  const reply = await ask(asked, "repair", {});
+  if (!reply.problem && doc.peek().text === asked.text) change((doc) => withRepair(doc, reply));
 }
 
 export function Findings({ sheet }: Answer) {
-  const done = repaired.value?.text === text.value ? repaired.value : null;
+  const done = doc.value.repair;
+  const unrepaired = useRef(doc.peek());
+  if (!done) unrepaired.current = doc.peek();
   const problems = sheet.errors + sheet.warnings;
   // Findings stand on their rows. Only those that are hard to find there are listed here too.
   const listed = sheet.findings.filter(({ index }) => index === null);
@@ -44,7 +41,7 @@ export function Findings({ sheet }: Answer) {
             type="button"
             class="quiet"
             onClick={() => {
-              changePanel({ tab: "turns" });
+              setPanel({ tab: "turns" });
               showRow(index);
             }}
           >
@@ -52,18 +49,12 @@ export function Findings({ sheet }: Answer) {
           </button>
         ))}
         {sheet.repairable && (
-          <button type="button" class="primary" onClick={repair}>
+          <button type="button" class="primary" onClick={() => repair(doc.peek())}>
             {t("repair.do")}
           </button>
         )}
         {done && (
-          <button
-            type="button"
-            onClick={() => {
-              editText(done.before);
-              settings.value = done.settings;
-            }}
-          >
+          <button type="button" onClick={() => change(() => unrepaired.current)}>
             {t("repair.undo")}
           </button>
         )}
@@ -76,7 +67,7 @@ export function Findings({ sheet }: Answer) {
   );
 }
 
-function Edits({ edits, count, unmended }: Repair) {
+function Edits({ edits, count, unmended }: Omit<Repair, "text">) {
   return (
     <div role="status">
       <b>{t("repair.done", { count })}</b> {unmended > 0 && t("repair.unmended", { count: unmended })}

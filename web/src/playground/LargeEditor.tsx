@@ -1,5 +1,6 @@
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
-import { editText, shownText, text } from "../state/inputs";
+import { shownText } from "../state/document";
+import { doc, setText, text } from "../state/store";
 import { CodeEditor } from "../ui/CodeEditor";
 import { t } from "../ui/i18n";
 
@@ -7,9 +8,9 @@ const SETTLE_MS = 150;
 
 /** The editor for a long text. Its budget line waits for the slider to rest, since a change to it is not cheap. */
 export function LargeEditor({ jumpTo }: { jumpTo: { line: number; column: number } | undefined }) {
-  const settled = useSignal({ of: text.peek(), shown: shownText.peek() });
+  const settled = useSignal({ of: text.peek(), shown: shownText(doc.peek()) });
   useSignalEffect(() => {
-    const next = { of: text.value, shown: shownText.value };
+    const next = { of: text.value, shown: shownText(doc.value) };
     const timer = setTimeout(() => {
       settled.value = next;
     }, SETTLE_MS);
@@ -19,7 +20,7 @@ export function LargeEditor({ jumpTo }: { jumpTo: { line: number; column: number
   return (
     <CodeEditor
       value={value.value}
-      onChange={editText}
+      onChange={setText}
       label={t("editor.name")}
       testId="history"
       jumpTo={jumpTo}

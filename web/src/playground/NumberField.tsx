@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useId } from "preact/hooks";
-import { call } from "../engine/client";
-import type { Problem, Reply } from "../engine/protocol";
+import { python } from "../engine/client";
+import type { Problem } from "../engine/protocol";
 import { say } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 
@@ -29,7 +29,7 @@ export function NumberField({ label, value, onChange, onClear, placeholder, test
     draft.value = entry;
     if (plain) return onChange(Number(text));
     if (blank) return onClear?.();
-    const reply = await call<Reply<{ value: number }>>({ op: "number", text });
+    const reply = await python.call("number", { text });
     if (draft.peek() !== entry) return;
     draft.value = { ...entry, ...reply };
     if (!reply.problem) onChange(reply.value);

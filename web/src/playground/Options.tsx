@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { FORMATS, type Settings } from "../engine/protocol";
 import { answer } from "../state/answer";
-import { change, settings } from "../state/inputs";
+import { setSettings, settings } from "../state/store";
 import { Check, Select, TextField } from "../ui/choices";
 import { t } from "../ui/i18n";
 import { NumberField } from "./NumberField";
@@ -20,8 +20,8 @@ function CountOption({ name }: { name: Count }) {
         label={label}
         value={settings.value[name]}
         placeholder={t("options.off")}
-        onChange={(value) => change({ [name]: value })}
-        onClear={() => change({ [name]: undefined })}
+        onChange={(value) => setSettings({ [name]: value })}
+        onClear={() => setSettings({ [name]: undefined })}
       />
     </div>
   );
@@ -32,7 +32,7 @@ function FlagOption({ name }: { name: "pin_latest_user" | "note" }) {
     <Check
       label={t(`option.${name}`)}
       checked={Boolean(settings.value[name])}
-      onChange={(on) => change({ [name]: on || undefined })}
+      onChange={(on) => setSettings({ [name]: on || undefined })}
     />
   );
 }
@@ -47,7 +47,7 @@ function ExemptTools() {
       value={names(typed.value).join(", ") === current ? typed.value : current}
       onChange={(list) => {
         typed.value = list;
-        change({ clear_exempt: names(list) });
+        setSettings({ clear_exempt: names(list) });
       }}
     />
   );
@@ -67,7 +67,7 @@ export function Options() {
             ["", t("options.recognise")],
             ...FORMATS.map((name): [string, string] => [name, t(`format.${name}`)]),
           ]}
-          onChange={(value) => change({ format: value })}
+          onChange={(value) => setSettings({ format: value })}
         />
         {sheet?.hasText && (
           <>
@@ -75,7 +75,7 @@ export function Options() {
               label={t("option.model")}
               value={model}
               placeholder={sheet.model}
-              onChange={(value) => change({ model: value.trim() })}
+              onChange={(value) => setSettings({ model: value.trim() })}
             />
             <CountOption name="known_tokens" />
           </>
@@ -92,7 +92,7 @@ export function Options() {
             label={t("option.thinking")}
             value={thinking}
             options={["", "keep", "strip"].map((mode) => [mode, t(`options.thinking.${mode || "auto"}`)])}
-            onChange={(value) => change({ thinking: value })}
+            onChange={(value) => setSettings({ thinking: value })}
           />
         )}
       </fieldset>

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { TABS } from "../engine/protocol";
 import { type Answer, answer, inView, problem, stale } from "../state/answer";
-import { changePanel, example, panel, settings } from "../state/inputs";
+import { doc, example, panel, setPanel, settings } from "../state/store";
 import { Fold } from "../ui/Fold";
 import { t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
@@ -13,7 +13,6 @@ import { Findings } from "./Findings";
 import { PythonStatus } from "./PythonStatus";
 import { Report } from "./Report";
 import { Rows } from "./Rows";
-import { refusalOpen } from "./refusalState";
 import { Takeaway } from "./Takeaway";
 import { Verdict } from "./Verdict";
 import "./playground.css";
@@ -69,7 +68,7 @@ function Folds() {
   return (
     <div>
       {answer.value?.sheet.hasText && (
-        <Fold title={t("refusal.name")} open={refusalOpen}>
+        <Fold title={t("refusal.name")} opensOn={doc.value.error}>
           <Refusal />
         </Fold>
       )}
@@ -129,7 +128,7 @@ function Tabs({ sheet }: Answer) {
   return (
     <div class="tabs">
       {TABS.filter((tab) => tab !== "counts" || sheet.hasText || tab === current).map((tab) => (
-        <button key={tab} type="button" aria-pressed={tab === current} onClick={() => changePanel({ tab })}>
+        <button key={tab} type="button" aria-pressed={tab === current} onClick={() => setPanel({ tab })}>
           {t(`tab.${tab}`)}
         </button>
       ))}

@@ -1,11 +1,11 @@
-import { start, status } from "../engine/client";
+import { python } from "../engine/client";
 import { outdated } from "../host/deployment";
 import { t } from "../ui/i18n";
 import "../ui/status.css";
 
 /** Nothing while all is well; otherwise how far Python has loaded, or why it has not. */
 export function PythonStatus() {
-  const now = status.value;
+  const now = python.status.value;
   if (outdated.value) {
     return (
       <div class="notice line" role="alert">
@@ -33,7 +33,7 @@ export function PythonStatus() {
     <div class="notice error line" role="alert">
       <span>{t(`python.failed.${now.reason}`)}</span>
       {now.detail && <code>{now.detail.trim().split("\n").at(-1)}</code>}
-      <button type="button" onClick={start}>
+      <button type="button" onClick={() => python.start()}>
         {t("python.retry")}
       </button>
     </div>

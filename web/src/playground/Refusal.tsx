@@ -1,38 +1,16 @@
-import { batch, useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
-import { ask } from "../state/bridge";
-import { change, changePanel, setBudget } from "../state/inputs";
+/** The API's error: the place to paste it, and what the page took from it. */
+import type { Answer } from "../engine/client";
+import { ask } from "../state/ask";
+import { useDerived } from "../state/derived";
+import { doc } from "../state/store";
 import { t } from "../ui/i18n";
-import { showRow } from "./Row";
-import { refusalIsNew, refusalText, setRefusal } from "./refusalState";
-
-interface Named {
-  index: number | null;
-  tokens: number | null;
-  maximum: number | null;
-}
+import { setError } from "./pastedError";
 
 export function Refusal() {
-  const named = useSignal<Named | null>(null);
-  const text = refusalText.value;
-
-  async function look() {
-    const reply = text.trim() ? await ask<Named>("refusal", { text }) : null;
-    if (text !== refusalText.peek()) return;
-    named.value = reply?.problem ? null : reply;
-    if (!named.value || !refusalIsNew.peek()) return;
-    refusalIsNew.value = false;
-    const { index, tokens, maximum } = named.value;
-    batch(() => {
-      if (maximum) setBudget(maximum);
-      if (tokens) change({ known_tokens: tokens });
-      if (index === null) return;
-      changePanel({ tab: "turns" });
-      showRow(index);
-    });
-  }
-  useEffect(() => void look(), [text, refusalIsNew.value]);
-
+  const now = doc.value;
+  const { value: named } = useDerived([now.error], async () =>
+    now.error.trim() ? ask(now, "refusal", { text: now.error }) : undefined,
+  );
   return (
     <>
       <textarea
@@ -42,17 +20,19 @@ export function Refusal() {
         spellcheck={false}
         aria-label={t("refusal.name")}
         placeholder="messages.3: `tool_use` ids were found without…"
-        value={text}
-        onInput={(event) => setRefusal(event.currentTarget.value)}
+        value={now.error}
+        onInput={(event) => setError(event.currentTarget.value)}
       />
       <p class="hint" role="status">
-        {named.value ? describe(named.value) : t("refusal.hint")}
+        {describe(named)}
       </p>
     </>
   );
 }
 
-function describe({ index, tokens, maximum }: Named): string {
+function describe(named: Answer<"refusal"> | undefined): string {
+  if (!named || named.problem) return t("refusal.hint");
+  const { index, tokens, maximum } = named;
   const said = [
     index === null ? "" : t("refusal.message", { index }),
     maximum ? t("refusal.budget", { maximum }) : "",

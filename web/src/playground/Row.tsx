@@ -1,9 +1,8 @@
 import { signal, useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
 import type { Row as RowData } from "../engine/protocol";
-import { answer } from "../state/answer";
-import { ask } from "../state/bridge";
-import { change, settings } from "../state/inputs";
+import { ask } from "../state/ask";
+import { useDerived } from "../state/derived";
+import { doc, setSettings, settings, text } from "../state/store";
 import { Check } from "../ui/choices";
 import { number, t } from "../ui/i18n";
 import { FindingText } from "./FindingText";
@@ -87,21 +86,17 @@ export function Row({ row, real }: { row: RowData; real: boolean }) {
 }
 
 function Opened({ index }: { index: number }) {
-  const shown = useSignal<{ text: string; cut: number } | null>(null);
-  useEffect(() => {
-    void ask<{ text: string; cut: number }>("message", { index }).then((reply) => {
-      if (!reply.problem) shown.value = reply;
-    });
-  }, [index, answer.value?.text]);
+  const { value: reply } = useDerived([index, text.value], () => ask(doc.peek(), "message", { index }));
+  const shown = reply?.problem ? undefined : reply;
   const pins = settings.value.pin ?? [];
   const pin = (on: boolean) =>
-    change({ pin: on ? [...pins, index] : pins.filter((other) => other !== index) });
+    setSettings({ pin: on ? [...pins, index] : pins.filter((other) => other !== index) });
 
   return (
     <div class="opened stack">
       <Check label={t("row.pin")} checked={pins.includes(index)} onChange={pin} />
-      <pre class="wrap">{shown.value?.text ?? "…"}</pre>
-      {Boolean(shown.value?.cut) && <p class="hint">{t("row.cut", { count: shown.value?.cut ?? 0 })}</p>}
+      <pre class="wrap">{shown?.text ?? "…"}</pre>
+      {Boolean(shown?.cut) && <p class="hint">{t("row.cut", { count: shown?.cut ?? 0 })}</p>}
     </div>
   );
 }

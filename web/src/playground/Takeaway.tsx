@@ -1,12 +1,13 @@
 /** The trimmed history and the Python that makes it, to copy or to download. */
 
-import { ask } from "../state/bridge";
+import { ask } from "../state/ask";
+import { doc } from "../state/store";
 import { CopyButton } from "../ui/CopyButton";
 import { download } from "../ui/download";
 import { t } from "../ui/i18n";
 
-const fetchText = (op: string) => async () => {
-  const reply = await ask<{ text: string }>(op);
+const fetchText = (op: "result" | "call") => async () => {
+  const reply = await ask(doc.peek(), op, {});
   return reply.problem ? "" : reply.text;
 };
 

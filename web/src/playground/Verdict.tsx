@@ -1,4 +1,4 @@
-import { status } from "../engine/client";
+import { python } from "../engine/client";
 import {
   type Answer,
   answer,
@@ -10,16 +10,16 @@ import {
   stage,
   stale,
 } from "../state/answer";
-import { change, setBudget } from "../state/inputs";
+import { setBudget, setSettings } from "../state/store";
 import { t } from "../ui/i18n";
 
 export function Verdict() {
   const now = answer.value;
   // An answer that is about to be replaced stays, unless the wait is long enough to notice.
-  const waiting = stale.value && stage.value && (isLong.value || status.value.phase !== "ready");
+  const waiting = stale.value && stage.value && (isLong.value || python.status.value.phase !== "ready");
   const settled = now && !waiting && !problem.value && !failure.value ? now : null;
   let sentence = t("verdict.waiting");
-  if (failure.value) sentence = t("verdict.failed", { reason: failure.value });
+  if (failure.value) sentence = t("verdict.failed", { reason: failure.value.reason });
   else if (settled) sentence = describe(settled);
   else if (waiting && isLong.value) sentence = t(`verdict.stage.${stage.value}`);
   else if (problem.value) sentence = t("verdict.unreadable");
@@ -55,14 +55,14 @@ function Offer({ verdict: { fits, needed, losesTyped } }: Answer) {
   return (
     <span class="line hint">
       {t("verdict.loses-typed", { index: losesTyped })}
-      <button type="button" onClick={() => change({ pin_latest_user: true })}>
+      <button type="button" onClick={() => setSettings({ pin_latest_user: true })}>
         {t("verdict.pin-typed")}
       </button>
     </span>
   );
 }
 
-function describe({ sheet, verdict, budget }: Answer): string {
+function describe({ sheet, verdict, doc: { budget } }: Answer): string {
   const counted = verdict.measured ? "measured" : sheet.estimated ? "estimated" : "given";
   if (!verdict.fits) {
     return t(sheet.estimated ? "verdict.cannot-estimated" : "verdict.cannot", { needed: verdict.needed });

@@ -4,9 +4,9 @@ import { examples } from "virtual:examples";
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { exerciseIds } from "../state/exerciseIds";
-import { example } from "../state/inputs";
 import { type Link, writeLink } from "../state/links/fragment";
-import { exercise, theme, themeOptions } from "../state/place";
+import { place, themeOptions } from "../state/place";
+import { example } from "../state/store";
 import { CopyButton } from "../ui/CopyButton";
 import { Check, Select } from "../ui/choices";
 import { language, languages, t } from "../ui/i18n";
@@ -23,9 +23,9 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const choices = useSignal({
-    what: exercise.value ? `exercise:${exercise.value}` : "current",
+    what: place.value.exercise ? `exercise:${place.value.exercise}` : "current",
     lang: language.value,
-    theme: theme.value ?? "",
+    theme: place.value.theme ?? "",
     edit: false,
   });
   const choose = (changes: Partial<typeof choices.value>) => {

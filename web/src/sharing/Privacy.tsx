@@ -1,4 +1,4 @@
-import { settings } from "../state/inputs";
+import { settings } from "../state/store";
 import { Check } from "../ui/choices";
 import { t } from "../ui/i18n";
 import { type Current, holdsOwnText } from "./current";

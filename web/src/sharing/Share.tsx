@@ -1,6 +1,6 @@
+import { place } from "../state/place";
 import "virtual:words/sharing";
 import { writeLink } from "../state/links/fragment";
-import { chosenLanguage, exercise, theme } from "../state/place";
 import { CopyButton } from "../ui/CopyButton";
 import { t } from "../ui/i18n";
 import { useConsent } from "./consent";
@@ -14,11 +14,9 @@ const SAFE_LENGTH = 8000;
 export function Share({ onClose }: { onClose(): void }) {
   const [withText, setWithText] = useConsent();
   const current = useCurrentLink(withText);
-  const content = exercise.value ? { exercise: exercise.value, settings: {}, panel: {} } : current;
-  const link =
-    typeof content === "string"
-      ? ""
-      : writeLink({ ...content, lang: chosenLanguage.value, theme: theme.value });
+  const { exercise, lang, theme } = place.value;
+  const content = exercise ? { exercise, settings: {}, panel: {} } : current;
+  const link = typeof content === "string" ? "" : writeLink({ ...content, lang, theme });
 
   return (
     <section class="share stack" aria-label={t("header.share")}>
@@ -40,7 +38,7 @@ export function Share({ onClose }: { onClose(): void }) {
           {t("page.close")}
         </button>
       </div>
-      {!exercise.value && <Privacy current={current} withText={withText} onChange={setWithText} />}
+      {!exercise && <Privacy current={current} withText={withText} onChange={setWithText} />}
       {link.length > SAFE_LENGTH && <p class="hint">{t("share.long", { count: link.length })}</p>}
     </section>
   );

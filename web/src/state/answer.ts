@@ -1,23 +1,25 @@
-/** Keeps the drawn answer in step with the inputs: from the build's store until Python is there. */
+/** Keeps the drawn answer in step with the document: from the build's store until Python is there. */
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Crashed, status } from "../engine/client";
+import { Crashed, python } from "../engine/client";
 import type { Problem, Row, View } from "../engine/protocol";
-import { ask, coalesced, read } from "./bridge";
-import { budget, example, noteBudgetLine, settings, text } from "./inputs";
+import { ask } from "./ask";
+import { coalesced } from "./derived";
+import { type Doc, withReading } from "./document";
+import { change, doc, example, settings, text } from "./store";
 
+/** A view, with the document that it is the answer to. */
 export interface Answer extends View {
-  text: string;
-  budget: number;
+  doc: Doc;
 }
 
 /** The latest answer. It stays, marked as stale, while the text is unreadable or being read. */
 export const answer = signal<Answer | null>(null);
 export const problem = signal<Problem | null>(null);
-/** Why Python could give no answer at all. */
-export const failure = signal<string | null>(null);
+/** Why Python could give no answer at all, and for which text. */
+export const failure = signal<{ reason: string; text: string } | null>(null);
 export const STAGES = ["reading", "counting", "checking"] as const;
 export const stage = signal<(typeof STAGES)[number] | null>(null);
-export const stale = computed(() => problem.value !== null || answer.value?.text !== text.value);
+export const stale = computed(() => problem.value !== null || answer.value?.doc.text !== text.value);
 
 /** Python takes long enough over such a text for its progress to be shown, and its findings to come last. */
 export const isLong = computed(() => text.value.length > 200_000);
@@ -28,11 +30,7 @@ export const inView = signal(false);
 export const rowWindow = signal<[number, number]>([0, 40]);
 
 /** The example, where the build's answers for it apply. */
-export const stored = computed(() => (Object.keys(settings.value).length ? null : example.value?.data));
-
-let version = 0;
-let drawnVersion = 0;
-let crashedOn: string | null = null;
+export const stored = computed(() => (Object.keys(settings.value).length ? undefined : example.value));
 
 /** A row that is the same as before stays the same object, so it is not drawn again. */
 function unchanged(before: Row[]): (row: Row) => Row {
@@ -42,67 +40,66 @@ function unchanged(before: Row[]): (row: Row) => Row {
   };
 }
 
-function draw(next: Answer, asOf: number, source: "stored" | "live"): void {
-  if (asOf < drawnVersion) return;
-  drawnVersion = asOf;
+function draw(view: View, asked: Doc, source: "stored" | "live"): void {
+  const drawn = answer.peek();
+  const isOvertaken = asked !== doc.peek() && drawn?.doc === doc.peek();
+  if (isOvertaken) return;
   batch(() => {
-    answer.value = { ...next, rows: next.rows.map(unchanged(answer.peek()?.rows ?? [])) };
+    answer.value = { ...view, doc: asked, rows: view.rows.map(unchanged(drawn?.rows ?? [])) };
     problem.value = failure.value = null;
   });
   document.documentElement.dataset.answer = source;
 }
 
 async function compute(): Promise<void> {
-  const asked = text.peek();
-  const isNew = answer.peek()?.text !== asked;
+  const read = text.peek();
+  const isNew = answer.peek()?.doc.text !== read;
   if (isNew) stage.value = "reading";
-  const reading = await read();
-  if (text.peek() !== asked) return;
+  const reading = await python.read(read);
+  if (text.peek() !== read) return;
   if (reading.problem) {
     problem.value = reading.problem;
     return;
   }
-  noteBudgetLine(reading.budgetLine);
+  change((doc) => withReading(doc, reading.budgetLine));
   if (isNew) stage.value = "counting";
   for (const unchecked of isNew && isLong.peek() ? [true, false] : [false]) {
-    const [asOf, budgeted] = [version, budget.peek()];
-    const view = await ask<View>("view", { window: rowWindow.peek(), unchecked });
-    if (text.peek() !== asked) return;
+    const asked = doc.peek();
+    const view = await ask(asked, "view", { window: rowWindow.peek(), unchecked });
+    if (text.peek() !== read) return;
     if (view.problem) problem.value = view.problem;
-    else draw({ ...view, text: asked, budget: budgeted }, asOf, "live");
+    else draw(view, asked, "live");
     if (unchecked) stage.value = "checking";
   }
 }
 
+/** One crash may be chance. A second would only repeat. */
+function retryOnce(error: Error): Promise<void> {
+  if (error instanceof Crashed && failure.peek()?.text !== text.peek()) return compute();
+  throw error;
+}
+
 export const refresh = coalesced(async () => {
   try {
-    await compute();
-    crashedOn = null;
+    await compute().catch(retryOnce);
   } catch (error) {
-    // One crash may be chance. A second on the same text would only repeat.
-    if (error instanceof Crashed && crashedOn !== text.peek()) refresh();
-    else failure.value = String((error as Error).message.trim().split("\n").at(-1));
-    crashedOn = text.peek();
+    const reason = String((error as Error).message.trim().split("\n").at(-1));
+    failure.value = { reason, text: text.peek() };
   } finally {
     stage.value = null;
   }
 });
 
-const phase = computed(() => status.value.phase);
-
 export function keepAnswered(): void {
+  const isReady = computed(() => python.status.value.phase === "ready");
   effect(() => {
-    void [text.value, settings.value, rowWindow.value];
-    const budgeted = budget.value;
-    version++;
-    const view = stored.value?.views.findLast(([from]) => from <= budgeted)?.[1];
-    if (view && status.peek().phase !== "ready") {
-      draw({ ...view, text: text.peek(), budget: budgeted }, version, "stored");
-    } else if (inView.value) {
-      queueMicrotask(refresh);
-    }
+    void rowWindow.value;
+    const asked = doc.value;
+    const view = stored.value?.views.findLast(([from]) => from <= asked.budget)?.[1];
+    if (view && !isReady.peek()) draw(view, asked, "stored");
+    else if (inView.value) queueMicrotask(refresh);
   });
   effect(() => {
-    if (phase.value === "ready" && !failure.peek()) queueMicrotask(refresh);
+    if (isReady.value && !failure.peek()) queueMicrotask(refresh);
   });
 }

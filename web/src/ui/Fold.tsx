@@ -1,17 +1,20 @@
-import { type Signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 
 interface Props {
   title: string;
-  /** Given where something else opens the fold too. */
-  open?: Signal<boolean>;
+  /** The fold opens by itself whenever this changes to something other than "". */
+  opensOn?: string;
   children: ComponentChildren;
 }
 
 /** A disclosure whose content is not made until it is open. */
-export function Fold({ title, open, children }: Props) {
-  const own = useSignal(false);
-  const isOpen = open ?? own;
+export function Fold({ title, opensOn, children }: Props) {
+  const isOpen = useSignal(false);
+  useEffect(() => {
+    if (opensOn) isOpen.value = true;
+  }, [opensOn]);
   return (
     <details
       class="fold"

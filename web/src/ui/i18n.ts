@@ -1,29 +1,30 @@
 /** Every sentence on the page comes through here, from the catalogue of the current language. */
 import { english, translations } from "virtual:catalogues";
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 
 export type Values = Record<string, string | number>;
 /** A sentence written by Python: its English text, and the key and values to translate it by. */
 export type Sentence = [key: string, values: Values, english: string];
 
-export const language = signal("en");
 export const languages: Record<string, { name: string }> = {
   en: { name: english["language.name"] ?? "" },
   ...translations,
 };
-const catalogue = signal(english);
-let digits = new Intl.NumberFormat("en");
-let plurals = new Intl.PluralRules("en");
+const localeFor = (code: string, catalogue: typeof english) => ({
+  code,
+  catalogue,
+  digits: new Intl.NumberFormat(code),
+  plurals: new Intl.PluralRules(code),
+});
+const locale = signal(localeFor("en", english));
+export const language = computed(() => locale.value.code);
 let wanted = "en";
 
 export async function setLanguage(code: string): Promise<void> {
   wanted = code;
   const loaded = (await translations[code]?.load())?.default ?? english;
   if (wanted !== code) return;
-  digits = new Intl.NumberFormat(code);
-  plurals = new Intl.PluralRules(code);
-  catalogue.value = loaded;
-  language.value = code;
+  locale.value = localeFor(code, loaded);
   document.documentElement.lang = code;
   document.documentElement.dir = t("language.direction");
   document.title = t("page.title");
@@ -31,22 +32,22 @@ export async function setLanguage(code: string): Promise<void> {
 
 /** A number for prose, in the language's own digits. */
 export function number(value: number): string {
-  catalogue.value; // Subscribes the caller to changes of language.
-  return digits.format(value);
+  return locale.value.digits.format(value);
 }
 
 /** The sentence for `key`. Where it has a `count`, a variant such as `key#one` is preferred. */
 export function t(key: string, values: Values = {}): string {
+  const { catalogue, plurals } = locale.value;
   const form = typeof values.count === "number" ? plurals.select(values.count) : "";
-  const template = catalogue.value[`${key}#${form}`] ?? catalogue.value[key] ?? key;
+  const template = catalogue[`${key}#${form}`] ?? catalogue[key] ?? key;
   return template.replace(/\{(\w+)\}/g, (_, name: string) => {
     const value = values[name] ?? "";
     if (typeof value === "number") return number(value);
     // Isolates keep an identifier in its own direction inside right-to-left prose.
-    return catalogue.value["language.direction"] === "rtl" ? `\u2068${value}\u2069` : value;
+    return catalogue["language.direction"] === "rtl" ? `\u2068${value}\u2069` : value;
   });
 }
 
 export function say([key, values, text]: Sentence): string {
-  return key in catalogue.value ? t(key, values) : text;
+  return key in locale.value.catalogue ? t(key, values) : text;
 }

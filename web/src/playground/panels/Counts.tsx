@@ -1,19 +1,19 @@
 /** A guess, an estimate and a measurement of the same history. */
 
 import type { Answer } from "../../state/answer";
-import { embedded } from "../../state/place";
+import { place } from "../../state/place";
 import { number, t } from "../../ui/i18n";
-import { panelAnswer } from "./answer";
 import { Measure } from "./Measure";
+import { usePanel } from "./usePanel";
 
 export function Counts(answer: Answer) {
   const { sheet } = answer;
-  const counts = panelAnswer("counts");
+  const counts = usePanel("counts", answer);
   if (!sheet.hasText) return <p class="hint">{t("counts.needs-text")}</p>;
   const [median = 0, most = 0] = counts?.error ?? [];
   let measure = <Measure {...answer} />;
   if (sheet.format !== "anthropic") measure = <p class="hint">{t("measure.only-claude")}</p>;
-  else if (embedded.value || parent !== window) measure = <p class="hint">{t("measure.not-embedded")}</p>;
+  else if (place.value.embed || parent !== window) measure = <p class="hint">{t("measure.not-embedded")}</p>;
   else if (sheet.errors) measure = <p class="hint">{t("measure.repair-first")}</p>;
 
   return (

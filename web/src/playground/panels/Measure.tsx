@@ -1,6 +1,6 @@
 import { signal, useSignal } from "@preact/signals";
 import { type Answer, refresh } from "../../state/answer";
-import { budget, change, settings, text } from "../../state/inputs";
+import { doc, setSettings, settings } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { number, t } from "../../ui/i18n";
 import { type Measurement, measure } from "./measuring";
@@ -9,7 +9,7 @@ import { type Measurement, measure } from "./measuring";
 const key = signal("");
 const last = signal<{ inputs: unknown[]; outcome: Measurement | Error } | null>(null);
 
-const inputs = () => [text.value, settings.value, budget.value];
+const inputs = () => [doc.value.text, doc.value.settings, doc.value.budget];
 const isCurrent = (earlier: unknown[]) => inputs().every((value, position) => value === earlier[position]);
 
 export function Measure({ sheet }: Answer) {
@@ -20,7 +20,9 @@ export function Measure({ sheet }: Answer) {
     const asked = inputs();
     busy.value = true;
     last.value = null;
-    const found = await measure(key.value.trim(), () => isCurrent(asked)).catch((error: Error) => error);
+    const found = await measure(doc.value, key.value.trim(), () => isCurrent(asked)).catch(
+      (error: Error) => error,
+    );
     last.value = found && { inputs: asked, outcome: found };
     busy.value = false;
     refresh();
@@ -34,7 +36,7 @@ export function Measure({ sheet }: Answer) {
           label={t("option.model")}
           value={settings.value.model ?? ""}
           placeholder="claude-sonnet-4-6"
-          onChange={(model) => change({ model: model.trim() })}
+          onChange={(model) => setSettings({ model: model.trim() })}
         />
       )}
       <div class="line">

@@ -1,17 +1,19 @@
 /** Counting messages, beside counting turns. */
+
 import { Fragment } from "preact";
 import type { Panels } from "../../engine/protocol";
-import { changePanel, panel } from "../../state/inputs";
+import type { Answer } from "../../state/answer";
+import { panel, setPanel } from "../../state/store";
 import { Check } from "../../ui/choices";
 import { t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { NumberField } from "../NumberField";
-import { panelAnswer } from "./answer";
+import { usePanel } from "./usePanel";
 
-export function Shortcut() {
+export function Shortcut(answer: Answer) {
   const { keepLast, keepFirst } = panel.value;
-  const shortcut = panelAnswer("shortcut");
-  const step = (by: number) => changePanel({ keepLast: Math.max(0, keepLast + by) });
+  const shortcut = usePanel("shortcut", answer);
+  const step = (by: number) => setPanel({ keepLast: Math.max(0, keepLast + by) });
   return (
     <>
       <p class="hint">
@@ -22,18 +24,14 @@ export function Shortcut() {
         <button type="button" aria-label={t("shortcut.fewer")} onClick={() => step(-1)}>
           −
         </button>
-        <NumberField
-          label="keep_last"
-          value={keepLast}
-          onChange={(value) => changePanel({ keepLast: value })}
-        />
+        <NumberField label="keep_last" value={keepLast} onChange={(value) => setPanel({ keepLast: value })} />
         <button type="button" aria-label={t("shortcut.more")} onClick={() => step(1)}>
           +
         </button>
         <Check
           label={t("shortcut.keep-first")}
           checked={keepFirst}
-          onChange={(on) => changePanel({ keepFirst: on })}
+          onChange={(on) => setPanel({ keepFirst: on })}
         />
       </div>
       {shortcut && <Table {...shortcut} />}

@@ -2,12 +2,12 @@
 
 import type { Panels } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
-import { change, changePanel, panel } from "../../state/inputs";
+import { panel, setPanel, setSettings } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { t } from "../../ui/i18n";
 import { Strip } from "../Bar";
-import { panelAnswer } from "./answer";
 import { Replay } from "./Replay";
+import { usePanel } from "./usePanel";
 
 type Strategy = Panels["strategies"]["strategies"][number];
 
@@ -21,15 +21,16 @@ const NONE = {
   retrieve: undefined,
 };
 
-export function Strategies({ sheet, budget }: Answer) {
-  const compared = panelAnswer("strategies");
+export function Strategies(answer: Answer) {
+  const { sheet, doc } = answer;
+  const compared = usePanel("strategies", answer);
   return (
     <>
       {sheet.hasText && (
         <TextField
           label={t("strategies.find")}
           value={panel.value.find}
-          onChange={(find) => changePanel({ find })}
+          onChange={(find) => setPanel({ find })}
         />
       )}
       {compared ? (
@@ -40,7 +41,7 @@ export function Strategies({ sheet, budget }: Answer) {
               <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />
             ))}
           </fieldset>
-          <Replay {...compared.replay} budget={budget} />
+          <Replay {...compared.replay} budget={doc.budget} />
         </>
       ) : (
         <p class="hint">{t("strategies.working")}</p>
@@ -59,7 +60,7 @@ function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolea
         name="strategy"
         checked={chosen}
         disabled={!outcome}
-        onChange={() => change({ ...NONE, ...settings })}
+        onChange={() => setSettings({ ...NONE, ...settings })}
       />
       <span class="line">
         <b>{t(`strategy.${name}.name`)}</b>

@@ -1,18 +1,18 @@
 /** Carries Python's candidates to Claude's count_tokens, and the counts back. */
 
-import { ask } from "../../state/bridge";
+import { ask } from "../../state/ask";
+import type { Doc } from "../../state/document";
 import { t } from "../../ui/i18n";
 
 const TIME_LIMIT_MS = 30_000;
 
 export type Measurement = { calls: number } & ({ measured: number; estimated: number } | { needed: number });
-type Step = { body: string; betas: string } | { measured: number; estimated: number } | { needed: number };
 
 /** Gives null if the inputs changed on the way. Throws an Error whose message is fit to show. */
-export async function measure(key: string, unchanged: () => boolean): Promise<Measurement | null> {
+export async function measure(doc: Doc, key: string, unchanged: () => boolean): Promise<Measurement | null> {
   let reply = {};
   for (let calls = 0; unchanged(); calls++) {
-    const step = await ask<Step>("measure", reply);
+    const step = await ask(doc, "measure", reply);
     if (step.problem) break;
     if (!("body" in step)) return { ...step, calls };
     reply = { count: await count(key, step.body, step.betas) };

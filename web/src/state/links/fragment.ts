@@ -1,19 +1,16 @@
 /** The parameters of a link. They are promised for good: add to them, never change one. See docs/playground.md. */
+
 import { FORMATS, type PanelInputs, type Settings, TABS } from "../../engine/protocol";
+import type { Place } from "../place";
 import { BadLink } from "./packing";
 
 const VERSION = 1;
 
-export interface Link {
+export interface Link extends Place {
   example?: string;
   /** A history's text, packed. */
   h?: string;
   budget?: number;
-  exercise?: string;
-  lang?: string;
-  theme?: string;
-  embed?: boolean;
-  edit?: boolean;
   settings: Settings;
   panel: Partial<PanelInputs>;
 }
@@ -70,7 +67,7 @@ function readAll(fragment: string, readers: Record<string, Reader>): object {
 }
 
 /** How the page is shown. This much of any link can be read, so that a bad one is reported in its own language. */
-export function readPlace(fragment: string): Pick<Link, keyof typeof PLACE> {
+export function readPlace(fragment: string): Place {
   return readAll(fragment, PLACE);
 }
 

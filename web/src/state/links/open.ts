@@ -1,48 +1,40 @@
 /** Setting the page up from its address. */
 import { examples } from "virtual:examples";
 import { batch, signal } from "@preact/signals";
+import { type Doc, withBudget, withText } from "../document";
+import { DEFAULT_PANEL, loadExample, OPENING } from "../examples";
 import { exerciseIds } from "../exerciseIds";
-import { DEFAULT_PANEL, editText, openExample, panel, setBudget, settings } from "../inputs";
-import { chooseLanguage, editable, embedded, exercise, theme } from "../place";
+import { knownLanguage, loadLanguage, place } from "../place";
+import { change } from "../store";
 import { readLink, readPlace } from "./fragment";
 import { BadLink, unpack } from "./packing";
 
 export const linkProblem = signal<BadLink["reason"] | "unfetched" | null>(null);
-let opened = 0;
 
-export async function openLink(fragment: string): Promise<void> {
-  const mine = ++opened;
-  const place = readPlace(fragment);
-  const [apply] = await Promise.all([prepare(fragment), chooseLanguage(place.lang)]);
-  if (mine !== opened) return;
+export async function openAddress(): Promise<void> {
+  const fragment = location.hash;
+  const asked = readPlace(fragment);
+  const lang = knownLanguage(asked.lang);
+  const exercise = exerciseIds.find((id) => id === asked.exercise);
+  const theme = ["light", "dark"].find((name) => name === asked.theme);
+  const [opened] = await Promise.all([fromLink(fragment).catch(reasonFor), loadLanguage(lang)]);
+  if (location.hash !== fragment) return;
   batch(() => {
-    embedded.value = Boolean(place.embed);
-    editable.value = !place.embed || Boolean(place.edit);
-    theme.value = place.theme === "light" || place.theme === "dark" ? place.theme : undefined;
-    exercise.value = exerciseIds.find((id) => id === place.exercise);
-    linkProblem.value = place.exercise && !exercise.value ? "unknown-example" : null;
-    apply();
+    place.value = { ...asked, exercise, lang, theme };
+    linkProblem.value = asked.exercise && !exercise ? "unknown-example" : null;
+    if (typeof opened === "string") linkProblem.value = opened;
+    else change(() => opened);
   });
 }
 
-/** Does all the waiting, and gives the function that then changes the inputs at one stroke. */
-async function prepare(fragment: string): Promise<() => void> {
-  try {
-    const link = readLink(fragment);
-    const name = link.example ?? "lesson";
-    if (!Object.hasOwn(examples, name)) throw new BadLink("unknown-example");
-    const text = link.h === undefined ? undefined : await unpack(link.h);
-    const data = (await examples[name]?.())?.default;
-    return () => {
-      if (data) openExample(name, data);
-      if (text !== undefined) editText(text);
-      if (link.budget !== undefined) setBudget(link.budget);
-      settings.value = link.settings;
-      panel.value = { ...(text === undefined ? panel.value : DEFAULT_PANEL), ...link.panel };
-    };
-  } catch (error) {
-    return () => {
-      linkProblem.value = error instanceof BadLink ? error.reason : "unfetched";
-    };
-  }
+const reasonFor = (error: unknown) => (error instanceof BadLink ? error.reason : "unfetched");
+
+async function fromLink(fragment: string): Promise<Doc> {
+  const link = readLink(fragment);
+  const name = link.example ?? OPENING;
+  if (!Object.hasOwn(examples, name)) throw new BadLink("unknown-example");
+  let doc = await loadExample(name);
+  if (link.h !== undefined) doc = { ...withText(doc, await unpack(link.h)), panel: DEFAULT_PANEL };
+  if (link.budget !== undefined) doc = withBudget(doc, link.budget);
+  return { ...doc, settings: link.settings, panel: { ...doc.panel, ...link.panel } };
 }

@@ -1,0 +1,22 @@
+import type { Panels } from "../../engine/protocol";
+import { type Answer, stale, stored } from "../../state/answer";
+import { ask } from "../../state/ask";
+import { useDerived } from "../../state/derived";
+
+const REST_MS = 120;
+
+/** The answer for the open panel. It follows the main answer, so it never holds the slider up. */
+export function usePanel<Tab extends keyof Panels>(tab: Tab, { doc }: Answer): Panels[Tab] | undefined {
+  const example = stored.value;
+  const isAsBuilt =
+    example?.budget === doc.budget && `${Object.values(example.panel)}` === `${Object.values(doc.panel)}`;
+  const built = isAsBuilt && doc.panel.tab === tab ? example.shown : null;
+
+  async function derive() {
+    if (built) return { text: doc.text, data: built };
+    const data = stale.peek() ? undefined : await ask<keyof Panels>(doc, tab, doc.panel);
+    return data?.problem ? undefined : { text: doc.text, data };
+  }
+  const { value } = useDerived([doc, stale.value], derive, tab === "strategies" && !built ? REST_MS : 0);
+  return (built ?? (value?.text === doc.text ? value.data : undefined)) as Panels[Tab] | undefined;
+}
