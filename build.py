@@ -27,6 +27,7 @@ UV_VERSION = "0.13.15"
 def build(out: Path = DIST) -> None:
     """Write the site into dist/."""
     set_up()
+    write_protocol()
     with tempfile.TemporaryDirectory() as folder:
         wheel = build_wheel(Path(folder))
         places = {"out": out.resolve(), "python": PYTHON, "wheel": wheel, "micropip": MICROPIP}
@@ -53,6 +54,7 @@ def check() -> None:
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
+    write_protocol()
     run(program("npm"), "run", "--silent", "check", cwd=WEB)
 
 
@@ -67,6 +69,11 @@ def bench(names: Sequence[str]) -> None:
 def benchmarks() -> list[str]:
     modules = sorted(ROOT.glob("tests/bench/*.py"))
     return [path.stem for path in modules if '__name__ == "__main__"' in path.read_text("utf-8")]
+
+
+def write_protocol() -> None:
+    """The page's types for its calls to Python come from the Python."""
+    run(PYTHON, WEB / "build/protocol.py")
 
 
 def build_wheel(folder: Path) -> Path:

@@ -34,7 +34,7 @@ def strategies(room, budget):
         "Clip long results": Options(clip_results=max(50, room // 8)),
         "Leave a note": Options(note=True),
         "Stable cut": Options(target=budget - room // 2),
-        "Summarise (digest)": Options(summary_tokens=room // 4),
+        "Summarise (digest)": Options(summarise=wholeturn.digest, summary_tokens=room // 4),
         "Retrieve": Options(retrieve=room // 2),
     }
 
@@ -60,7 +60,7 @@ def follow(history, budget, options, tally):
         reply = (
             range(request.length, history.run_ends[request.length]) if request.length < len(history) else ()
         )
-        earlier = request.plan.ladder.history
+        earlier = request.plan.ladder.outline.history
         sent = earlier.reopened(earlier.edited(request.plan.edits()))
         used = identifiers(part for part in history.parts_in(reply) if part.kind == "call")
         needed = used & identifiers(earlier.parts_in(range(len(earlier))))

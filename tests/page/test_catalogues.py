@@ -12,7 +12,7 @@ from wholeturn._formats.base import SHAPES
 from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import DATA
 from wholeturn._text.faults import say
-from wholeturn._trimming.options import Options
+from wholeturn._trimming.options import OPTIONS
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "web"
@@ -42,7 +42,7 @@ def test_every_key_that_the_page_names_is_there():
     named = {key for call in calls for key in re.findall(r'"([a-z]+\.[\w.-]+)"', call)}
     named |= {f"example.{name}.{part}" for name in EXAMPLES for part in ("name", "notice")}
     named |= {f"format.{name}" for name in FORMATS}
-    named |= {f"option.{name}" for name in Options._fields if name != "pin"}
+    named |= {f"option.{name}" for name in OPTIONS if OPTIONS[name].kind not in ("indices", "callable")}
     assert len(named) > 150
     assert named - ENGLISH.keys() == set()
 

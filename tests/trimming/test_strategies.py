@@ -14,8 +14,7 @@ from tests.histories import sound
 from wholeturn import CannotFit, afit, count, digest, fit
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
-from wholeturn._trimming.fit import FitOptions
-from wholeturn._trimming.options import Options
+from wholeturn._trimming.options import OPTIONS, Keywords, Options
 from wholeturn._trimming.replay import replay
 
 TASK = {"role": "user", "content": "Fix the deployment."}
@@ -233,7 +232,8 @@ def test_a_wrong_option_is_named(options, message):
 
 
 def test_afit_takes_the_options_of_fit_and_no_others():
-    assert list(FitOptions.__annotations__) == list(inspect.signature(fit).parameters)[2:]
+    assert list(Keywords.__annotations__) == list(inspect.signature(fit).parameters)[2:]
+    assert fit.__kwdefaults__ == {name: getattr(Options, name) for name in OPTIONS}
     with pytest.raises(TypeError, match="keep_last"):
         asyncio.run(afit([TASK], 100, keep_last=2))
 

@@ -35,24 +35,24 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Namespace) -> int:
     text = streams.read_text(arguments.file)
-    document = read(text)
+    reading = read(text)
     try:
-        history = view(document.history, arguments.format, arguments.model)
+        history = view(reading.history, arguments.format, arguments.model)
     except UnreadableHistory as error:
         raise locate(text, error) from None
-    outcome = COMMANDS[arguments.command](history, document, arguments)
+    report = COMMANDS[arguments.command](history, reading, arguments)
 
-    if arguments.output is not None and outcome.history is not None:
-        streams.write_text(arguments.output, write(history.reopened(outcome.history)))
+    if arguments.output is not None and report.history is not None:
+        streams.write_text(arguments.output, write(history.reopened(report.history)))
     show = streams.tell if arguments.output == "-" else streams.show
     if arguments.json:
-        show([json.dumps({"format": history.format.name, **outcome.data})])
-        return outcome.status
-    if history.format.name != "lesson":
+        show([json.dumps({"format": history.format.name, **report.data})])
+        return report.status
+    if not history.format.schematic:
         streams.tell([f"Read as {history.format.name}."])
-    show(outcome.report)
-    streams.tell(outcome.hints)
-    return outcome.status
+    show(report.lines)
+    streams.tell(report.hints)
+    return report.status
 
 
 def _fail(arguments: Namespace, message: str, **place: int | None) -> int:

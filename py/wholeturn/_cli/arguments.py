@@ -1,14 +1,16 @@
 """The flags. Those of `trim` are `fit`'s options, under the same names."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from typing import Any, NoReturn
 
-from wholeturn._formats import FORMATS
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text import read_number
-from wholeturn._trimming.fit import SUMMARY_TOKENS
+from wholeturn._trimming.options import OPTIONS
 
 from .streams import printable
+
+_GROUPS = {"reading": "counting", "keeping": "what stays", "gentler": "losing less"}
 
 
 class _Parser(ArgumentParser):
@@ -45,42 +47,41 @@ def parser() -> ArgumentParser:
         if name != "check":
             flag("-o", "--output", metavar="FILE", help="write the new history; - is standard output")
         flag("--json", action="store_true", help="report as JSON")
-        flag("--format", choices=FORMATS, metavar="NAME", help=f"one of {', '.join(FORMATS)}")
-        flag("--model", metavar="NAME", help="the model, on which some rules and the estimate depend")
+        _add_option(flag, "format")
+        _add_option(flag, "model")
     return top
 
 
 def _add_fit_flags(command: ArgumentParser) -> None:
-    count: dict[str, Any] = {"type": _count, "metavar": "N"}
-    flag = command.add_argument_group("counting").add_argument
-    flag("--measure", action="store_true", help="count with Claude's API, using ANTHROPIC_API_KEY")
-    flag("--known-tokens", **count, help="the history's real size, to which the estimate is scaled")
-    flag("--reserve", **count, default=0, help="tokens to leave for the reply")
-
-    flag = command.add_argument_group("what stays").add_argument
-    flag(
-        "--pin", type=int, action="append", default=[], metavar="INDEX", help="keep this message; repeatable"
+    flags = {group: command.add_argument_group(title).add_argument for group, title in _GROUPS.items()}
+    for name, option in OPTIONS.items():
+        if option.kind != "callable" and name not in ("format", "model"):  # Every command has those two.
+            _add_option(flags[option.group], name)
+    flags["reading"](
+        "--measure", action="store_true", help="count with Claude's API, using ANTHROPIC_API_KEY"
     )
-    flag("--pin-latest-user", action="store_true", help="keep the newest thing that the user typed")
-    flag("--thinking", choices=("keep", "strip"), help="what happens to thinking behind a change")
-
-    flag = command.add_argument_group("strategies").add_argument
-    flag("--keep-turns", **count, help="keep at most the last N turns")
-    flag("--clip-results", **count, help="clip results of more than N tokens to their head and tail")
-    flag("--clear-results", **count, help="clear old results before dropping turns, all but the newest N")
-    flag(
-        "--clear-exempt",
-        action="append",
-        default=[],
-        metavar="TOOL",
-        help="never clear this tool; repeatable",
-    )
-    flag("--note", action="store_true", help="leave the model a line that says what was cut")
-    flag("--target", **count, help="once over budget, cut down to N tokens so that the cut stays put")
+    flag = flags["gentler"]
     flag("--summarise", choices=("digest", "claude"), help="replace dropped turns; a digest needs no model")
-    flag("--summary-tokens", **count, help=f"the summary's allowance, {SUMMARY_TOKENS} by default")
     flag("--summary-model", metavar="NAME", help="the Claude model that summarises; else the history's")
-    flag("--retrieve", **count, help="spend N tokens on the old turns most relevant to the newest")
+
+
+def _add_option(flag: Callable[..., object], name: str) -> None:
+    """A flag that is not given is None, so that the option keeps its default."""
+    option = OPTIONS[name]
+    by_kind: dict[str, dict[str, Any]] = {
+        "count": {"type": _count, "metavar": "N"},
+        "switch": {"action": "store_true"},
+        "choice": {"choices": option.choices},
+        "text": {"metavar": "NAME"},
+        "indices": {"type": int, "action": "append", "metavar": "INDEX"},
+        "names": {"action": "append", "metavar": "TOOL"},
+    }
+    repeatable = "; repeatable" if option.kind in ("indices", "names") else ""
+    flag(flag_of(name), **by_kind[option.kind], default=None, help=option.help + repeatable)
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _count(typed: str) -> int:

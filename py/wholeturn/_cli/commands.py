@@ -15,10 +15,12 @@ from wholeturn._model.edits import Edit
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.findings import Finding
 from wholeturn._model.history import History
-from wholeturn._text import Document
+from wholeturn._text import Reading
 from wholeturn._trimming.digest import digest
-from wholeturn._trimming.fit import SUMMARY_TOKENS, fit
-from wholeturn._trimming.options import Options
+from wholeturn._trimming.fit import fit
+from wholeturn._trimming.options import OPTIONS
+
+from .arguments import flag_of
 
 _NEEDS = {"clear_exempt": "clear_results", "summary_tokens": "summarise", "summary_model": "summarise"}
 
@@ -27,20 +29,20 @@ class UsageError(Exception):
     """The flags do not suit each other or the input."""
 
 
-class Outcome(NamedTuple):
+class Report(NamedTuple):
     status: int
-    report: list[str]
+    lines: list[str]
     hints: list[str]  # For standard error, so that the report can be compared or piped.
     data: Json
     history: Any = None  # What `-o` writes.
 
 
-def trim(history: History, document: Document, arguments: Namespace) -> Outcome:
-    budget = document.budget if arguments.budget is None else arguments.budget
+def trim(history: History, reading: Reading, arguments: Namespace) -> Report:
+    budget = reading.budget if arguments.budget is None else arguments.budget
     if budget is None:
         raise UsageError("there is no budget. Give --budget N, or a first line such as `budget 10000`")
-    options = _fit_options(history, document, arguments)
-    counted = "measured" if arguments.measure else "given" if history.format.name == "lesson" else "estimated"
+    options = _fit_options(history, reading, arguments)
+    counted = "measured" if arguments.measure else history.format.counted
     label = "" if counted == "given" else f", {counted}"
     findings = _findings(history)
     try:
@@ -49,10 +51,10 @@ def trim(history: History, document: Document, arguments: Namespace) -> Outcome:
         hints = [f"The smallest budget that would work is {error.needed:,} tokens{label}."]
         data = {"fits": False, "budget": budget, "needed": error.needed, "counted": counted}
         lines = [report(None, len(history), 0)]
-        return Outcome(1, lines, hints + _warned(findings), data | {"findings": _as_data(findings)})
+        return Report(1, lines, hints + _warned(findings), data | {"findings": _as_data(findings)})
     except ValueError as error:
-        names = rf"^({'|'.join([*Options._fields, 'known_tokens', 'summarise'])})\b"
-        raise UsageError(re.sub(names, lambda name: _flag(name[0]), str(error))) from None
+        names = rf"^({'|'.join(OPTIONS)})\b"
+        raise UsageError(re.sub(names, lambda name: flag_of(name[0]), str(error))) from None
 
     dropped = set(result.dropped)
     findings = [finding for finding in findings if finding.index not in dropped]
@@ -68,46 +70,45 @@ def trim(history: History, document: Document, arguments: Namespace) -> Outcome:
         "edits": _edits_as_data(result.edits),
         "findings": _as_data(findings),
     }
-    return Outcome(0, lines, _warned(findings), data, result.history)
+    return Report(0, lines, _warned(findings), data, result.history)
 
 
-def check(history: History, document: Document, arguments: Namespace) -> Outcome:
+def check(history: History, reading: Reading, arguments: Namespace) -> Report:
     findings = _findings(history)
     tally = Counter(finding.severity for finding in findings)
     verdict = ", ".join(f"{n:,} {severity}{'s' * (n > 1)}" for severity, n in sorted(tally.items()))
     lines = [*map(_line, findings), verdict or "no known problems"]
-    return Outcome(int("error" in tally), lines, [], {"findings": _as_data(findings)})
+    return Report(int("error" in tally), lines, [], {"findings": _as_data(findings)})
 
 
-def repair(history: History, document: Document, arguments: Namespace) -> Outcome:
+def repair(history: History, reading: Reading, arguments: Namespace) -> Report:
     result = mend(history)
     lines = [f"{edit.action} {_place(edit)}: {edit.reason}" for edit in result.edits]
     lines += [f"not mended: {_line(finding)}" for finding in result.unmended]
     unsaved = result.edits and arguments.output is None
     hints = ["Nothing was written. Add -o FILE to save the repaired history."] if unsaved else []
     data = {"edits": _edits_as_data(result.edits), "unmended": _as_data(result.unmended)}
-    return Outcome(int(bool(result.unmended)), lines or ["nothing to repair"], hints, data, result.history)
+    return Report(int(bool(result.unmended)), lines or ["nothing to repair"], hints, data, result.history)
 
 
 COMMANDS = {"trim": trim, "check": check, "repair": repair}
 
 
-def _fit_options(history: History, document: Document, arguments: Namespace) -> dict[str, Any]:
+def _fit_options(history: History, reading: Reading, arguments: Namespace) -> dict[str, Any]:
     given = vars(arguments)
     for name, needed in _NEEDS.items():
-        if given[name] not in (None, []) and given[needed] is None:
-            raise UsageError(f"{_flag(name)} needs {_flag(needed)}")
-    known, allowance = arguments.known_tokens, arguments.summary_tokens
-    return {name: given[name] for name in (*Options._fields, "format", "model")} | {
-        "known_tokens": (document.known_tokens or None) if known is None else known,
-        "summary_tokens": SUMMARY_TOKENS if allowance is None else allowance,
+        if given[name] is not None and given[needed] is None:
+            raise UsageError(f"{flag_of(name)} needs {flag_of(needed)}")
+    return {
+        "known_tokens": reading.known_tokens or None,
+        **{name: given[name] for name in OPTIONS if given.get(name) is not None},
         "count_request": _counter(history) if arguments.measure else None,
         "summarise": _summariser(history, arguments),
     }
 
 
 def _counter(history: History) -> Callable[[Any], int]:
-    if history.format.name != "anthropic":
+    if not history.format.measurable:
         raise UsageError(f"--measure counts Anthropic messages only, and this is {history.format.name}")
     if not history.model:
         raise UsageError("--measure needs --model, since the history does not name one")
@@ -121,10 +122,6 @@ def _summariser(history: History, arguments: Namespace) -> Callable[..., str] | 
     if not (arguments.summary_model or history.model.startswith("claude")):
         raise UsageError("--summarise claude needs --summary-model, since the history names no Claude model")
     return claude.summariser(model=arguments.summary_model or history.model)
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def _findings(history: History) -> list[Finding]:

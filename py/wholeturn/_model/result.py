@@ -1,6 +1,6 @@
 """What `fit` and `repair` return."""
 
-from types import SimpleNamespace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from .edits import Edit
@@ -9,7 +9,8 @@ from .findings import Finding
 Counted = Literal["given", "estimated", "measured"]
 
 
-class Result(SimpleNamespace):  # Not a dataclass: that import alone would double the package's.
+@dataclass(kw_only=True)
+class Result:
     """A new history, and how it was made from the old one."""
 
     history: Any  # In the shape of the input. Untouched messages are the caller's own objects.

@@ -1,4 +1,8 @@
-"""The page's one door to the package: JSON in, JSON out. web/src/playground/protocol.ts has the shapes."""
+"""The page's one door to the package: JSON in, JSON out.
+
+A request names an operation, and holds the settings, the budget and the operation's own arguments.
+web/build/protocol.py writes the page's TypeScript types from the operations' annotations.
+"""
 
 import json
 from collections.abc import Callable
@@ -6,25 +10,26 @@ from typing import Any
 
 from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
-from wholeturn._text import locate, read_number
+from wholeturn._text import locate
 
 from . import compare, counts, exports, inspecting, picture, shortcut
+from .protocol import Problem
 from .session import Session
 
 
-def _rehearse(session: Session, request: Json) -> Json:
+def _rehearse(session: Session) -> None:
     """Answer for a made-up history, so that the first paste does not wait for imports and compilers."""
     call = {"type": "tool_use", "id": "a", "name": "read", "input": {"path": "a.txt"}}
     result = {"type": "tool_result", "tool_use_id": "a", "content": "A line of text.\n" * 20}
     turn = [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
     scratch = Session()
-    scratch.read({"text": json.dumps([{"role": "user", "content": "Read."}, *turn * 400])})
-    picture.view(scratch, {"budget": 1000, "settings": {}})
-    return {}
+    scratch.open(json.dumps([{"role": "user", "content": "Read."}, *turn * 400]))
+    scratch.budget = 1000
+    picture.view(scratch)
 
 
-_OPERATIONS: dict[str, Callable[[Session, Json], Any]] = {
-    "read": Session.read,
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "read": inspecting.read,
     "view": picture.view,
     "shortcut": shortcut.panel,
     "strategies": compare.panel,
@@ -37,7 +42,7 @@ _OPERATIONS: dict[str, Callable[[Session, Json], Any]] = {
     "call": exports.python_call,
     "sizes": exports.sizes_only,
     "rehearse": _rehearse,
-    "number": lambda session, request: {"value": read_number(request["text"])},
+    "number": inspecting.number,
 }
 _session = Session()
 
@@ -47,8 +52,11 @@ def handle(request: str, text: str | None = None) -> str:
 
 
 def answer(session: Session, request: Json) -> Any:
+    operation = OPERATIONS[request["op"]]
+    session.settings, session.budget = request.get("settings", {}), request.get("budget", 0)
+    arguments = {name: request[name] for name in operation.__annotations__ if name in request}
     try:
-        return _OPERATIONS[request["op"]](session, request)
+        return operation(session, **arguments)
     except UnreadableHistory as error:
         placed = locate(session.text, error)
-        return {"problem": {"cause": placed._cause, "line": placed.line, "column": placed.column}}
+        return {"problem": Problem(cause=placed._cause, line=placed.line or 1, column=placed.column or 1)}

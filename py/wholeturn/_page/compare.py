@@ -1,19 +1,46 @@
 """One history and budget under each strategy, and the run replayed under the chosen one."""
 
-from wholeturn._model.data import Json
-from wholeturn._model.steps import run
-from wholeturn._trimming import ladder
-from wholeturn._trimming.fit import OFFLINE, SUMMARY_TOKENS
-from wholeturn._trimming.options import Options
+from typing import NotRequired, TypedDict
+
+from wholeturn._trimming.options import SUMMARY_TOKENS, Options
 from wholeturn._trimming.replay import replay
 
-from .outcome import Outcome
-from .session import Session, nearest_plan
+from .fates import Fates
+from .protocol import Segment, Settings
+from .session import Session, offline_ladder, options_from
 
 _REPLAYED_TURNS = 100  # Each turn is a whole `fit`.
 
 
-def _presets(budget: int) -> dict[str, Json]:
+class Kept(TypedDict):
+    tokens: int | None
+    bar: list[Segment]
+    turns: int
+    of: int
+    modelCalls: int
+    found: bool | None
+
+
+class Strategy(TypedDict):
+    name: str
+    settings: Settings
+    chosen: bool
+    outcome: NotRequired[Kept]  # Absent where the strategy needs text that the history does not have.
+
+
+class Replay(TypedDict):
+    requests: list[tuple[int, int | None, int]]  # Tokens untrimmed, sent, and sent again.
+    breaks: int
+    resent: int
+    whole: bool
+
+
+class Strategies(TypedDict):
+    strategies: list[Strategy]
+    replay: Replay
+
+
+def _presets(budget: int) -> dict[str, Settings]:
     return {
         "truncate": {},
         "stable": {"target": budget * 3 // 5},
@@ -23,24 +50,24 @@ def _presets(budget: int) -> dict[str, Json]:
     }
 
 
-def panel(session: Session, request: Json) -> Json:
-    meter, budget, chosen = session.meter(request), request["budget"], session.options(request)
-    plain = chosen.without_text()._replace(keep_turns=None, target=None, clear_exempt=())
-    find = request["find"].strip().casefold()
+def panel(session: Session, find: str) -> Strategies:
+    meter, budget, chosen = session.meter, session.budget, session.options
+    plain = {name: getattr(chosen, name) for name in ("reserve", "pin", "pin_latest_user", "thinking")}
+    find = find.strip().casefold()
     strategies = []
     for name, settings in _presets(budget).items():
-        options = plain._replace(**settings)
-        entry: Json = {"name": name, "settings": settings, "chosen": _kind(options) == _kind(chosen)}
+        options = options_from(plain | settings)
+        entry: Strategy = {"name": name, "settings": settings, "chosen": _kind(options) == _kind(chosen)}
         if meter.history.format.has_text or not options.needing_text():
-            plan, fits = nearest_plan(run(ladder.build(meter, options), OFFLINE), budget)
-            outcome = Outcome(session, plan)
+            plan, fits = session.nearest_plan(offline_ladder(meter, options))
+            fates = Fates(session, plan)
             entry["outcome"] = {
                 "tokens": plan.tokens if fits else None,
-                "bar": outcome.bar(),
-                "turns": plan.ladder.turns.total - len(outcome.dropped_turns),
-                "of": plan.ladder.turns.total,
+                "bar": fates.bar(),
+                "turns": plan.ladder.outline.turns.total - len(fates.dropped_turns),
+                "of": plan.ladder.outline.turns.total,
                 "modelCalls": int(plan.note is not None),
-                "found": _holds(outcome, find) if find and fits else None,
+                "found": _holds(fates, find) if find and fits else None,
             }
         strategies.append(entry)
 
@@ -61,6 +88,6 @@ def _kind(options: Options) -> tuple[object, ...]:
     return options.needing_text(), options.keep_turns is None, options.target is None
 
 
-def _holds(outcome: Outcome, phrase: str) -> bool:
-    sent = outcome.ladder.history.reopened(outcome.plan.trimmed())
+def _holds(fates: Fates, phrase: str) -> bool:
+    sent = fates.outline.history.reopened(fates.plan.trimmed())
     return any(phrase in part.text.casefold() for parts in sent.parts for part in parts)

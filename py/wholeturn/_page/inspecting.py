@@ -1,23 +1,58 @@
-"""Looking at one message, chosen by the user or named by an API's error."""
+"""Reading what the user typed, and looking at one message of it."""
 
-from wholeturn._model.data import Json, to_json
-from wholeturn._text import read_refusal
+from typing import TypedDict
 
+from wholeturn._model.data import to_json
+from wholeturn._text import read_number, read_refusal
+
+from .protocol import BudgetLine
 from .session import Session
 
 _SHOWN = 20_000
 
 
-def message(session: Session, request: Json) -> Json:
-    history, index = session.history(request), request["index"]
+class Opened(TypedDict):
+    budgetLine: BudgetLine | None
+
+
+class Count(TypedDict):
+    value: int
+
+
+class Excerpt(TypedDict):
+    text: str
+    cut: int
+
+
+class Named(TypedDict):
+    index: int | None
+    tokens: int | None
+    maximum: int | None
+
+
+def read(session: Session, text: str) -> Opened:
+    session.open(text)
+    budget, span = session.reading.budget, session.reading.budget_span
+    if budget is None or span is None:
+        return {"budgetLine": None}
+    start, end = (len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2 for offset in span)
+    return {"budgetLine": {"start": start, "end": end, "value": budget}}
+
+
+def number(session: Session, text: str) -> Count:
+    return {"value": read_number(text)}
+
+
+def message(session: Session, index: int) -> Excerpt:
+    history = session.history
     if index >= len(history):
         return {"text": "", "cut": 0}
     text = to_json(history.messages[index], indent=2)
     return {"text": text[:_SHOWN], "cut": max(0, len(text) - _SHOWN)}
 
 
-def refusal(session: Session, request: Json) -> Json:
-    history, named = session.history(request), read_refusal(request["text"])
+def refusal(session: Session, text: str) -> Named:
+    history, named = session.history, read_refusal(text)
     # An id is surer than an index, which counts after the API has joined adjacent messages.
     holders = [
         part.at
@@ -25,7 +60,7 @@ def refusal(session: Session, request: Json) -> Json:
         for part in parts
         if named.ids and (part.id in named.ids or part.raw.get("id") in named.ids)
     ]
-    faulty = {fault.index for fault in session.faults(request)}
+    faulty = {violation.index for violation in session.violations}
     index = min(holders, key=lambda i: (i not in faulty, abs(i - (named.index or 0))), default=named.index)
     return {
         "index": index if index is not None and index < len(history) else None,

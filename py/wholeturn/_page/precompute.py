@@ -20,7 +20,7 @@ def example(folder: Path, entry: Json) -> Json:
     line = answer(session, {"op": "read", "text": text})["budgetLine"]
     panel = _PANEL | entry.get("panel", {})
     request = {"settings": {}, "budget": line["value"] if line else entry["budget"], **panel}
-    budgets = sorted({0, *ticks(session.ladder(request))})
+    budgets = sorted({0, *ticks(session.ladder)})
     return {
         "text": text,
         "budgetLine": line,

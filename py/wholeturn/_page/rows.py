@@ -3,11 +3,11 @@
 from functools import cache, partial
 
 from wholeturn._formats.catalogue import FINDINGS
-from wholeturn._model.data import Json
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History, Part
 
-from .outcome import Outcome
+from .fates import Fates
+from .protocol import Finding, Message, Row
 from .session import Session
 
 _PREVIEW = 140
@@ -15,32 +15,29 @@ _MAX_LINKS = 6
 _KINDS = {"call": "tool_use", "result": "tool_result", "server_call": "server_tool_use"}
 
 
-def rows(session: Session, request: Json, outcome: Outcome, window: range) -> list[Json]:
-    plan = outcome.plan
-    rungs, history = plan.ladder, plan.ladder.history
+def rows(session: Session, fates: Fates, window: range, found: list[Violation]) -> list[Row]:
+    plan = fates.plan
+    outline, history = fates.outline, session.history
     links = session.stage("links", history, lambda: _links(history))
-    faults = session.stage(
-        "faults by row", (history, request.get("unchecked")), lambda: _by_row(session.faults(request))
-    )
-    ignored = session.stage("ignored", history, lambda: history.format.ignored(history))
+    violations = session.stage("violations by row", (history, len(found)), lambda: _by_row(found))
     described = session.stage("described", history, lambda: cache(partial(describe, history)))
     noted = plan.note_position() if plan.note else None
     made = []
     for index in window:
-        turn = rungs.turns.of(index)
-        row = {
-            **described(index),
-            "tokens": rungs.meter.costs[index],
+        turn = outline.turns.of(index)
+        row: Row = {
+            **described(index),  # type: ignore[typeddict-item]
+            "tokens": outline.meter.costs[index],
             "turn": turn + 1,
-            "opens": turn >= 0 and index == rungs.turns.bounds[turn],
-            "closes": turn >= 0 and index == rungs.turns.bounds[turn + 1] - 1,
-            "dropped": not outcome.stays[index],
-            "why": outcome.why(index, ignored),
+            "opens": turn >= 0 and index == outline.turns.bounds[turn],
+            "closes": turn >= 0 and index == outline.turns.bounds[turn + 1] - 1,
+            "dropped": not fates.stays[index],
+            "why": fates.why(index),
             "links": links.get(index, [])[:_MAX_LINKS],
-            "findings": [finding(fault) for fault in faults.get(index, [])[:_MAX_LINKS]],
+            "findings": [finding(violation) for violation in violations.get(index, [])[:_MAX_LINKS]],
         }
-        if outcome.stays[index] and index in outcome.rewrites.reasons:
-            row["sent"] = outcome.rewrites.costs[index]
+        if fates.stays[index] and index in fates.rewrites.reasons:
+            row["sent"] = fates.rewrites.costs[index]
         if plan.note and index == noted:
             row["note"] = {
                 "tokens": plan.note.tokens,
@@ -50,9 +47,9 @@ def rows(session: Session, request: Json, outcome: Outcome, window: range) -> li
     return made
 
 
-def describe(history: History, index: int) -> Json:
+def describe(history: History, index: int) -> Message:
     message, parts = history.messages[index], history.parts[index]
-    if history.format.name == "lesson":
+    if history.format.schematic:
         return {"index": index, "role": message["role"], "kind": message["kind"], "preview": ""}
     kinds = [
         _KINDS.get(part.kind) or (part.kind in ("media", "other") and part.name) or part.kind
@@ -70,12 +67,12 @@ def describe(history: History, index: int) -> Json:
     }
 
 
-def finding(fault: Violation) -> Json:
+def finding(violation: Violation) -> Finding:
     return {
-        "index": fault.index,
-        "severity": fault.severity,
-        "sentence": FINDINGS(fault.code),
-        "detail": fault.detail[:80],
+        "index": violation.index,
+        "severity": violation.severity,
+        "sentence": FINDINGS(violation.code),
+        "detail": violation.detail[:80],
     }
 
 
@@ -94,8 +91,8 @@ def _links(history: History) -> dict[int, list[int]]:
     return links
 
 
-def _by_row(faults: list[Violation]) -> dict[int | None, list[Violation]]:
+def _by_row(violations: list[Violation]) -> dict[int | None, list[Violation]]:
     by_row: dict[int | None, list[Violation]] = {}
-    for fault in faults:
-        by_row.setdefault(fault.index, []).append(fault)
+    for violation in violations:
+        by_row.setdefault(violation.index, []).append(violation)
     return by_row

@@ -10,33 +10,30 @@ from wholeturn._model.data import Json
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
 from wholeturn._model.steps import Steps, run
-from wholeturn._text import Document, read
-from wholeturn._trimming import ladder
-from wholeturn._trimming.fit import OFFLINE, plan_on
-from wholeturn._trimming.options import MINIMUMS, Options
-from wholeturn._trimming.plan import Plan
+from wholeturn._text import Reading, read
+from wholeturn._trimming.digest import digest
+from wholeturn._trimming.fit import callables_of
+from wholeturn._trimming.ladder import Ladder, ladder_of
+from wholeturn._trimming.options import OPTIONS, Options
+from wholeturn._trimming.outline import outline_of
+from wholeturn._trimming.plan import Plan, plan_for
+from wholeturn._trimming.retrieve import scores_of
 
 _T = TypeVar("_T")
+OFFLINE = callables_of(Options(summarise=digest))
 
 
 class Session:
     def __init__(self) -> None:
-        self.text = ""
+        self.settings: Json = {}
+        self.budget = 0
+        self.open("")
+
+    def open(self, text: str) -> None:
+        self.text = text
         self.measuring: Steps[Plan] | None = None
         self.measured: tuple[int, Plan] | None = None  # A budget, and the plan that was measured for it.
         self._stages: dict[str, tuple[Any, Any]] = {}
-
-    def read(self, request: Json) -> Json:
-        self._stages.clear()
-        self.text, self.measuring, self.measured = request["text"], None, None
-        if self.document.budget_span is None:
-            return {"budgetLine": None}
-        # JavaScript counts in UTF-16 units.
-        start, end = (
-            len(self.text[:offset].encode("utf-16-le", "surrogatepass")) // 2
-            for offset in self.document.budget_span
-        )
-        return {"budgetLine": {"start": start, "end": end, "value": self.document.budget}}
 
     def stage(self, name: str, key: Any, make: Callable[[], _T]) -> _T:
         """What `make` gives, worked out anew only when `key` differs from the last time."""
@@ -45,53 +42,60 @@ class Session:
         return self._stages[name][1]  # type: ignore[no-any-return]
 
     @property
-    def document(self) -> Document:
-        return self.stage("document", None, lambda: read(self.text))
+    def reading(self) -> Reading:
+        return self.stage("reading", None, lambda: read(self.text))
 
-    def history(self, request: Json) -> History:
-        choice = (request["settings"].get("format"), request["settings"].get("model"))
-        return self.stage("history", choice, lambda: view(self.document.history, *choice))
+    @property
+    def history(self) -> History:
+        choice = (self.settings.get("format"), self.settings.get("model"))
+        return self.stage("history", choice, lambda: view(self.reading.history, *choice))
 
-    def faults(self, request: Json) -> list[Violation]:
-        """None yet where the page asks for a long history's picture ahead of its findings."""
-        if request.get("unchecked"):
-            return []
-        history = self.history(request)
-        return self.stage("faults", history, lambda: violations(history))
+    @property
+    def violations(self) -> list[Violation]:
+        return self.stage("violations", self.history, lambda: violations(self.history))
 
-    def known_tokens(self, request: Json) -> int | None:
-        known = request["settings"].get("known_tokens") or self.document.known_tokens
-        return known if self.history(request).format.has_text else None
+    @property
+    def options(self) -> Options:
+        """A setting that is half typed or outdated is brought into range, not refused."""
+        given = dict(self.settings)
+        given["known_tokens"] = given.get("known_tokens") or self.reading.known_tokens or None
+        given["pin"] = [index for index in given.get("pin", ()) if index < len(self.history)]
+        if not self.history.format.has_text:
+            given = {name: given[name] for name in given if OPTIONS[name].group != "gentler"}
+            del given["known_tokens"]
+        return options_from(given)
 
-    def meter(self, request: Json) -> Meter:
-        history, known = self.history(request), self.known_tokens(request)
+    @property
+    def meter(self) -> Meter:
+        history, known = self.history, self.options.known_tokens
         return self.stage("meter", (history, known), lambda: Meter.offline(history, known))
 
-    def options(self, request: Json) -> Options:
-        """The page's settings as options. A half-typed or outdated one is brought into range, not refused."""
-        history, given = self.history(request), asked_options(request)
-        given |= {name: max(given[name], least) for name, least in MINIMUMS.items() if name in given}
-        given["pin"] = tuple(index for index in given.get("pin", ()) if index < len(history))
-        given["clear_exempt"] = tuple(given.get("clear_exempt", ()))
-        options = Options(**given)
-        return options if history.format.has_text else options.without_text()
+    @property
+    def ladder(self) -> Ladder:
+        meter, options = self.meter, self.options
+        return self.stage("ladder", (meter, options), lambda: offline_ladder(meter, options))
 
-    def ladder(self, request: Json) -> ladder.Ladder:
-        meter, options = self.meter(request), self.options(request)
-        return self.stage("ladder", (meter, options), lambda: run(ladder.build(meter, options), OFFLINE))
-
-    def plan(self, request: Json) -> tuple[Plan, bool]:
+    @property
+    def plan(self) -> tuple[Plan, bool]:
         """The plan for the budget and whether it fits. If not, the plan shows what must stay."""
-        rungs, budget = self.ladder(request), request["budget"]
-        if self.measured and self.measured[0] == budget and self.measured[1].ladder is rungs:
+        if self.measured and self.measured[0] == self.budget and self.measured[1].ladder is self.ladder:
             return self.measured[1], True
-        return nearest_plan(rungs, budget)
+        return self.nearest_plan(self.ladder)
+
+    def nearest_plan(self, ladder: Ladder) -> tuple[Plan, bool]:
+        outline, room = ladder.outline, self.budget - ladder.outline.options.reserve
+        scores = None
+        if outline.options.retrieve:
+            scores = self.stage("scores", outline, lambda: run(scores_of(outline), OFFLINE))
+        return run(plan_for(ladder, max(room, ladder.needed), scores), OFFLINE), room >= ladder.needed
 
 
-def asked_options(request: Json) -> Json:
-    return {name: value for name, value in request["settings"].items() if name in Options._fields}
+def options_from(settings: Json) -> Options:
+    """The page has no model to call, so `summary_tokens` there asks for a digest."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    given |= {name: max(given[name], OPTIONS[name].minimum) for name in given if OPTIONS[name].minimum}
+    return Options(**given, summarise=digest if "summary_tokens" in given else None)
 
 
-def nearest_plan(rungs: ladder.Ladder, budget: int) -> tuple[Plan, bool]:
-    needed = rungs.needed + rungs.options.reserve
-    return run(plan_on(rungs, max(budget, needed)), OFFLINE), budget >= needed
+def offline_ladder(meter: Meter, options: Options) -> Ladder:
+    return run(ladder_of(outline_of(meter, options)), OFFLINE)

@@ -1,10 +1,12 @@
 """Whole turns beside the shortcut that keeps the first message and the last few."""
 
-from wholeturn._model.data import Json
+from typing import TypedDict
+
 from wholeturn._model.turns import is_typed
 from wholeturn.lesson import truncate_history
 
-from .outcome import Outcome
+from .fates import Fates
+from .protocol import Message
 from .rows import describe
 from .session import Session
 
@@ -25,15 +27,31 @@ _REFUSALS = {
 }
 
 
-def panel(session: Session, request: Json) -> Json:
-    plan, fits = session.plan(request)
-    history, meter = plan.ladder.history, plan.ladder.meter
-    everything, keep_last = range(len(history)), request["keepLast"]
-    kept = (
-        truncate_history(everything, keep_last)
-        if request["keepFirst"]
-        else everything[::-1][:keep_last][::-1]
-    )
+class Compared(Message):
+    byTurns: bool
+    byCount: bool
+    split: bool
+
+
+class Split(TypedDict):
+    call: int
+    result: int
+    refusal: str
+
+
+class Shortcut(TypedDict):
+    rows: list[Compared]
+    turnTokens: int | None
+    countTokens: int
+    losesTask: bool
+    split: Split | None
+
+
+def panel(session: Session, keepLast: int, keepFirst: bool) -> Shortcut:
+    plan, fits = session.plan
+    history, meter = session.history, session.meter
+    everything, keep_last = range(len(history)), keepLast
+    kept = truncate_history(everything, keep_last) if keepFirst else everything[::-1][:keep_last][::-1]
     staying = set(kept)
     split = [(c, r) for c, r in history.pairing.pairs if r.at in staying and c.at not in staying]
     halves = {half.at for pair in split for half in pair}
@@ -44,7 +62,7 @@ def panel(session: Session, request: Json) -> Json:
         cut = max(0, len(history) - keep_last)
         near = everything[max(0, cut - _AROUND_CUT) : cut + _AROUND_CUT]
         shown = sorted({0, task or 0, *near, len(history) - 1})
-    by_turns = Outcome(session, plan).stays
+    by_turns = Fates(session, plan).stays
     refusal = _REFUSALS.get(history.format.name, _ANTHROPIC)
     return {
         "rows": [
@@ -61,11 +79,11 @@ def panel(session: Session, request: Json) -> Json:
         "losesTask": task is not None and task not in staying,
         "split": next(
             (
-                {
-                    "call": call.at,
-                    "result": result.at,
-                    "refusal": refusal.format(position=kept.index(result.at), id=result.id[:80] or "toolu_…"),
-                }
+                Split(
+                    call=call.at,
+                    result=result.at,
+                    refusal=refusal.format(position=kept.index(result.at), id=result.id[:80] or "toolu_…"),
+                )
                 for call, result in split
             ),
             None,

@@ -3,5 +3,4 @@
 from .reading import Reading, load, locate, read, read_number
 from .refusal import Refusal, read_refusal
 
-Document = Reading  # Its old name, until the callers have changed.
-__all__ = ["Document", "Reading", "Refusal", "load", "locate", "read", "read_number", "read_refusal"]
+__all__ = ["Reading", "Refusal", "load", "locate", "read", "read_number", "read_refusal"]

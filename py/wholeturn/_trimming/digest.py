@@ -7,7 +7,8 @@ from wholeturn._counting.estimate import Estimator
 from wholeturn._formats import view
 from wholeturn._model.edits import MARK
 
-from .notes import EXTRACTED, SUMMARY
+from .notes import EXTRACTED
+from .outline import SUMMARY
 
 _SAID, _CALLED = "User said: ", "Called: "
 _LONGEST = {_SAID: 240, _CALLED: 140}  # Characters in one line.

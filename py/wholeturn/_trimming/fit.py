@@ -1,46 +1,19 @@
-"""The lesson's rule for real histories."""
+"""`fit`: the lesson's rule for real histories."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, Unpack
 
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
 from wholeturn._model.result import Counted, Result
 from wholeturn._model.steps import Callables, Steps, run, run_async
 
-from . import ladder
-from .digest import digest
+from .ladder import ladder_of, untouched
 from .measure import measured_plan
-from .notes import add_note
-from .options import Options, require_count
-from .plan import Plan, choose
+from .options import SUMMARY_TOKENS, Keywords, Options
+from .outline import outline_of
+from .plan import Plan, plan_for
 from .retrieve import bm25
-
-OFFLINE: Callables = {"summarise": digest, "rank": bm25}
-SUMMARY_TOKENS = 500
-_CALLABLES = ("count_message", "count_request", "summarise", "rank")
-
-
-class FitOptions(TypedDict, total=False):
-    format: str | None
-    model: str | None
-    count_message: Callable[[Any], Any] | None
-    count_request: Callable[[Any], Any] | None
-    known_tokens: int | None
-    reserve: int
-    pin: Iterable[int]
-    pin_latest_user: bool
-    thinking: Literal["keep", "strip"] | None
-    keep_turns: int | None
-    clear_results: int | None
-    clear_exempt: Iterable[str]
-    clip_results: int | None
-    note: bool
-    target: int | None
-    summarise: Callable[[list[Any], int], Any] | None
-    summary_tokens: int
-    retrieve: int | None
-    rank: Callable[[str, Sequence[str]], Any] | None
 
 
 def fit(
@@ -71,88 +44,68 @@ def fit(
 
     System messages, tools, the task and the newest turn stay; if they alone are too much, this raises
     `CannotFit`. The input is never changed, and an error in a callable passes through.
-
-    Args:
-        format: The provider's format, if it should not be recognised from the data.
-        model: The model, if the body does not name it. Some rules and the estimate depend on it.
-        count_message: Gives one message's tokens. Without it they are estimated.
-        count_request: Gives the provider's own count of a whole candidate, which then decides.
-        known_tokens: The real size of this history, to which the estimate is scaled.
-        reserve: Tokens of the budget to leave for the reply.
-        pin: Indices of messages that stay, with their turns.
-        pin_latest_user: Pins the newest thing that the user typed.
-        thinking: Whether thinking behind a change is kept or stripped. By default it is stripped unless
-            the model is known to accept it.
-        keep_turns: Keeps at most this many of the latest turns, even if more would fit.
-        clear_results: Before dropping a turn, clears old tool results, all but this many of the newest.
-        clear_exempt: Names of tools whose results are never cleared.
-        clip_results: Before anything else, clips results of more tokens than this to their head and tail.
-        note: Leaves the model a line that says what was cut.
-        target: Once over budget, cuts down to this many tokens, so that the cut stays put for a while.
-        summarise: Given the dropped messages and a number of tokens, gives the text that replaces them.
-        summary_tokens: How much of the budget a summary may take.
-        retrieve: Tokens of the budget for the old turns that are most relevant to the newest.
-        rank: Given the newest turn's text and those of the old turns, scores each. BM25 by default.
+    docs/library.md explains each option.
     """
-    return run(*_prepare(**locals()))
-
-
-async def afit(history: Any, budget: int, **options: Unpack[FitOptions]) -> Result:
-    """`fit`, with the same options, awaiting those of the callables that are async."""
-    defaults = fit.__kwdefaults__ or {}
-    if unknown := options.keys() - defaults.keys():
-        raise TypeError(f"afit() got an unexpected keyword argument {min(unknown)!r}")
-    return await run_async(*_prepare(history, budget, **{**defaults, **options}))
-
-
-def _prepare(history: Any, budget: int, **given: Any) -> tuple[Steps[Result], Callables]:
-    callables = {name: given[name] for name in _CALLABLES if given[name] is not None}
-    exempt = given["clear_exempt"]
-    options = Options(**{name: given[name] for name in Options._fields})._replace(
-        pin=tuple(given["pin"]),
-        clear_exempt=(exempt,) if isinstance(exempt, str) else tuple(exempt),
-        note=bool(given["note"]),
-        summary_tokens=given["summary_tokens"] if "summarise" in callables else None,
+    options = Options(
+        format=format,
+        model=model,
+        count_message=count_message,
+        count_request=count_request,
+        known_tokens=known_tokens,
+        reserve=reserve,
+        pin=pin,
+        pin_latest_user=pin_latest_user,
+        thinking=thinking,
+        keep_turns=keep_turns,
+        clear_results=clear_results,
+        clear_exempt=clear_exempt,
+        clip_results=clip_results,
+        note=note,
+        target=target,
+        summarise=summarise,
+        summary_tokens=summary_tokens,
+        retrieve=retrieve,
+        rank=rank,
     )
-    opened = view(history, given["format"], given["model"])
-    options.validate(opened)
+    return run(_fit(history, budget, options), callables_of(options))
+
+
+async def afit(history: Any, budget: int, **options: Unpack[Keywords]) -> Result:
+    """`fit`, with the same options, awaiting those of the callables that are async."""
+    given = Options(**options)
+    return await run_async(_fit(history, budget, given), callables_of(given))
+
+
+def _fit(source: Any, budget: int, options: Options) -> Steps[Result]:
+    history = view(source, options.format, options.model)
+    options.require_suitable(history)
     if not isinstance(budget, int) or isinstance(budget, bool):
         raise TypeError(f"budget must be a whole number of tokens, not {budget!r}")
-    if given["known_tokens"] is not None:
-        require_count("known_tokens", given["known_tokens"], 1)
-        if "count_message" in callables:
-            raise ValueError("known_tokens scales the estimate, so it cannot go with count_message")
-    if "summarise" in callables:
-        require_count("summary_tokens", options.summary_tokens, 1)
-    if "rank" in callables and options.retrieve is None:
-        raise ValueError("rank needs retrieve, the number of tokens to spend on old turns")
-
-    def steps() -> Steps[Result]:
-        if "count_message" in callables:
-            meter = yield from Meter.from_caller(opened)
-        else:
-            meter = Meter.offline(opened, given["known_tokens"])
-        if "count_request" not in callables:
-            return result_of((yield from plan_for(meter, budget, options)), meter.counted)
-        rungs = yield from ladder.build(meter, options)
-        return result_of((yield from measured_plan(rungs, budget - options.reserve)), "measured")
-
-    return steps(), {**OFFLINE, **callables}
+    if options.count_message:
+        meter = yield from Meter.from_caller(history)
+    else:
+        meter = Meter.offline(history, options.known_tokens)
+    plan = yield from fitting_plan(meter, budget, options)
+    return result_of(plan, "measured" if options.count_request else meter.counted)
 
 
-def plan_for(meter: Meter, budget: int, options: Options) -> Steps[Plan]:
-    rungs = yield from ladder.build(meter, options, budget - options.reserve)
-    return (yield from plan_on(rungs, budget))
+def fitting_plan(meter: Meter, budget: int, options: Options) -> Steps[Plan]:
+    room, outline = budget - options.reserve, outline_of(meter, options)
+    if options.count_request:
+        return (yield from measured_plan((yield from ladder_of(outline)), room))
+    fits = meter.total <= room and not outline.forced
+    ladder = untouched(outline) if fits else (yield from ladder_of(outline))
+    return (yield from plan_for(ladder, room))
 
 
-def plan_on(rungs: ladder.Ladder, budget: int) -> Steps[Plan]:
-    room = budget - rungs.options.reserve
-    return (yield from add_note((yield from choose(rungs, room)), room))
+def callables_of(options: Options) -> Callables:
+    """What answers the questions that the steps ask. Each goes by the name of its option."""
+    return vars(options) | {"rank": options.rank or bm25}
 
 
 def result_of(plan: Plan, counted: Counted) -> Result:
-    history, edits = plan.ladder.history, plan.edits()
-    dropped = {edit.path[0] for edit in edits if edit.action == "drop" and len(edit.path) == 1}
+    history, edits = plan.ladder.outline.history, plan.edits()
+    dropped = {int(edit.path[0]) for edit in edits if edit.action == "drop" and len(edit.path) == 1}
     rooted = history.rooted(edits)
     return Result(
         history=history.edited(rooted),

@@ -1,141 +1,95 @@
-"""Everything that may be done to shorten a history, in the order in which it is done.
+"""Step 2: everything that may be done to shorten a history, in the order in which it is done.
 
 The steps are: drop the turns beyond `keep_turns`, clip results, clear results, drop turns. Each kind
 goes oldest first. Level `n` is the history after `n` steps, and `totals[n]` is its size. None of this
 depends on the budget, so a new budget costs one bisection.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
-from collections.abc import Sequence
-from functools import cached_property
 from itertools import accumulate
-from operator import neg
+from operator import neg, sub
+from typing import NamedTuple
 
-from wholeturn._counting.meter import Meter
-from wholeturn._model.edits import Edit
 from wholeturn._model.steps import Steps
-from wholeturn._model.turns import latest_typed, split
 
 from . import notes, shrink
-from .options import Options
+from .outline import Outline
+from .shrink import Rewrite
 
 
-class Ladder:
-    def __init__(self, meter: Meter, options: Options) -> None:
-        self.meter, self.options = meter, options
-        self.history = history = meter.history
-        self.pins = {index % len(history) for index in options.pin}
-        if options.pin_latest_user and (typed := latest_typed(history)) is not None:
-            self.pins.add(typed)
-        starts = history.format.turn_starts(history)
-        self.turns = turns = split(history, starts, self.pins, recalls=bool(options.retrieve))
-
-        # Turns that the server ignores cost nothing, so dropping them gains nothing.
-        self.unread = unread = history.format.ignored(history)
-        self.droppable = [
-            t for t in range(turns.total) if t not in turns.held and turns.bounds[t + 1] > unread
-        ]
-        self.forced = bisect_left(self.droppable, turns.total - (options.keep_turns or turns.total))
-        self.strips = options.thinking == "strip" or (
-            options.thinking is None and history.format.binds_thinking(history) is not False
-        )
-        self.old_notes = notes.earlier_notes(self)  # They go with the first turn that goes.
-
-        self.shrinks: list[shrink.Step] = []
-        self.stripping: dict[int, list[Edit]] = {}  # The edits that take the thinking out of a message.
-        self.costs = list(meter.costs)  # After every edit short of dropping.
-        self.weights: list[int] = []  # What each droppable turn costs by the time that it is dropped.
-        self.totals = [meter.total]
-        self.first_changes = [len(history)]  # For each level, where thinking is stripped from.
-        self.allowance = 0  # Set aside for a note once a turn is dropped.
-        self.scores: Sequence[float] | None = None  # Retrieval's ranking of the droppable turns.
-
-    def members(self, turn: int) -> list[int]:
-        """The messages that go when a turn is dropped."""
-        return [index for index in self.turns.span(turn) if index not in self.loose]
-
-    @cached_property
-    def loose(self) -> set[int]:
-        """Messages that do not share their turn's fate: system messages, and earlier notes."""
-        return {*self.old_notes, *(i for i, role in enumerate(self.history.roles) if role == "system")}
+class Ladder(NamedTuple):
+    outline: Outline
+    shrinks: list[dict[int, Rewrite]]  # The steps that clip or clear, each with the messages it rewrites.
+    stripped: dict[int, Rewrite]  # Messages without their thinking, in case something before them changes.
+    costs: list[int]  # Of each message, after every rewrite.
+    weights: list[int]  # Of each droppable turn, after every rewrite.
+    allowance: int  # Set aside for a note once a turn is dropped.
+    first_changes: list[int]  # For each level, the first message that it changes.
+    totals: list[int]
+    rooms: list[int]  # For each level from the forced one: the least room that it or an earlier level fits.
+    needed: int  # The smallest total of any level.
 
     def drops_at(self, level: int) -> int:
         """How many turns are dropped at a level."""
-        return max(self.forced, level - len(self.shrinks))
+        return max(self.outline.forced, level - len(self.shrinks))
 
     def level_for(self, room: int) -> int:
         """The lowest level that fits with room for a note or, failing that, the smallest."""
-        level = self.forced + bisect_left(self._bests, -room, key=neg)
-        return level if level < len(self.totals) else self.totals.index(self.needed, self.forced)
+        forced = self.outline.forced
+        level = forced + bisect_left(self.rooms, -room, key=neg)
+        return level if level < len(self.totals) else self.totals.index(self.needed, forced)
 
-    @cached_property
-    def needed(self) -> int:
-        return min(self.totals[self.forced :])
-
-    @cached_property
-    def rooms(self) -> list[int]:
+    def thresholds(self) -> list[int]:
         """The rooms at which the level changes, largest first."""
-        return list(dict.fromkeys([*self._bests, self.needed]))
-
-    @cached_property
-    def _bests(self) -> list[int]:
-        padded = self.totals[self.forced :]
-        if self.allowance:
-            padded = [t + self.allowance * bool(self.drops_at(n)) for n, t in enumerate(padded, self.forced)]
-        return list(accumulate(padded, min))
-
-    def _build(self) -> Steps[None]:
-        yield from self._drop(self.droppable[: self.forced])
-        gone = set(self.droppable[: self.forced])
-        for step in (yield from shrink.steps(self, gone)):
-            total = self.totals[-1] - (yield from self._change_at(min(step.costs)))
-            for index, cost in step.costs.items():
-                total += cost - self.costs[index]
-                self.costs[index] = cost
-            self.shrinks.append(step)
-            self.totals.append(total)
-            self.first_changes.append(min(self.first_changes[-1], *step.costs))
-        yield from self._drop(self.droppable[self.forced :])
-        self.allowance = yield from notes.allowance(self)
-
-    def _drop(self, turns: list[int]) -> Steps[None]:
-        if not turns:
-            return
-        bounds = self.turns.bounds
-        first = min(self.first_changes[-1], bounds[turns[0]], *self.old_notes)
-        total = self.totals[-1] - (yield from self._change_at(first))
-        if not self.weights:
-            total -= sum(self.costs[index] for index in self.old_notes)
-        going = list(self.costs)
-        for index in self.loose:
-            going[index] = 0
-        before = list(accumulate(going, initial=0))
-        weights = [before[bounds[turn + 1]] - before[bounds[turn]] for turn in turns]
-        self.weights += weights
-        self.totals += [total - dropped for dropped in accumulate(weights)]
-        self.first_changes += [first] * len(turns)
-
-    def _change_at(self, first: int) -> Steps[int]:
-        """Strip the thinking that a change at this index spoils, and return the tokens saved."""
-        history = self.history
-        spoiled = range(first, self.first_changes[-1]) if self.strips else ()
-        stripping = {i: edits for i in spoiled if (edits := history.format.strip_thinking(history, i))}
-        self.stripping |= stripping
-        lean = {index: history.edited_message(index, edits) for index, edits in stripping.items()}
-        left = {i: message for i, message in lean.items() if message is not None and i >= self.unread}
-        counts = dict(zip(left, (yield from self.meter.count(list(left.values()))), strict=True))
-        saved = 0
-        for index in stripping:
-            saved += self.costs[index] - counts.get(index, 0)
-            self.costs[index] = counts.get(index, 0)
-        return saved
+        return list(dict.fromkeys([*self.rooms, self.needed]))
 
 
-def build(meter: Meter, options: Options, room: int | None = None) -> Steps[Ladder]:
-    """Given a `room` that the history fits as it is, no step is worked out and nothing more is counted."""
-    ladder = Ladder(meter, options)
-    if room is None or meter.total > room or ladder.forced:
-        yield from ladder._build()
-    return ladder
+def untouched(outline: Outline) -> Ladder:
+    """A ladder with no step, for a history that fits as it is. Nothing more is counted for it."""
+    costs, total = outline.meter.costs, outline.meter.total
+    return Ladder(outline, [], {}, costs, [], 0, [len(costs)], [total], [total], total)
+
+
+def ladder_of(outline: Outline) -> Steps[Ladder]:
+    forced = outline.forced
+    shrinks = yield from shrink.steps(outline)
+    first_changes = _first_changes(outline, shrinks)
+    stripped = yield from shrink.strip_thinking(outline, first_changes[-1])
+    allowance = yield from notes.allowance(outline)
+
+    costs = list(outline.meter.costs)
+    for rewrites in (stripped, *shrinks):
+        for index, rewrite in rewrites.items():
+            costs[index] = rewrite.cost
+    weights = _weights(outline, costs)
+
+    # What each step saves by itself. The first turn to be dropped takes the old notes along.
+    old_notes = sum(costs[index] for index in outline.old_notes)
+    dropping = [weights[0] + old_notes, *weights[1:]] if weights else []
+    shrinking = [sum(rewrite.saved for rewrite in step.values()) for step in shrinks]
+    totals = list(accumulate([outline.meter.total, *dropping[:forced], *shrinking, *dropping[forced:]], sub))
+    if stripped:
+        saved = [stripped[index].saved if index in stripped else 0 for index in range(len(costs))]
+        saved_before = list(accumulate(saved, initial=0))
+        totals = [t - saved_before[-1] + saved_before[i] for t, i in zip(totals, first_changes, strict=True)]
+
+    first_noted = forced or len(shrinks) + 1  # The first level that drops a turn, and so needs a note.
+    with_note = [*totals[forced:first_noted], *(total + allowance for total in totals[first_noted:])]
+    rooms, needed = list(accumulate(with_note, min)), min(totals[forced:])
+    return Ladder(outline, shrinks, stripped, costs, weights, allowance, first_changes, totals, rooms, needed)
+
+
+def _first_changes(outline: Outline, shrinks: list[dict[int, Rewrite]]) -> list[int]:
+    forced, end = outline.forced, len(outline.history)
+    oldest = [outline.turns.bounds[turn] for turn in outline.droppable[:1]]
+    first_dropped = min([end, *oldest, *outline.old_notes])
+    before_dropping = list(accumulate([end, *[first_dropped] * forced, *map(min, shrinks)], min))
+    return before_dropping + [min(before_dropping[-1], first_dropped)] * (len(outline.droppable) - forced)
+
+
+def _weights(outline: Outline, costs: list[int]) -> list[int]:
+    bounds, own = outline.turns.bounds, list(costs)
+    for index in outline.loose:
+        own[index] = 0
+    before = list(accumulate(own, initial=0))
+    return [before[bounds[turn + 1]] - before[bounds[turn]] for turn in outline.droppable]

@@ -6,6 +6,7 @@ pulled far enough towards the middle that bisection could still finish within lo
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from operator import neg
 
@@ -14,8 +15,8 @@ from wholeturn._model.errors import CannotFit
 from wholeturn._model.steps import Steps, ask
 
 from .ladder import Ladder
-from .notes import add_note, shorter_note
-from .plan import Plan, choose
+from .notes import within
+from .plan import Plan, add_note, choose
 
 _WORST_ERROR = 4  # An estimate of this many times the room is taken to mean that it will not fit.
 _OVERSHOOT = 0.08  # Of the way to the answer: about how far the corrected estimate can still be off.
@@ -33,7 +34,11 @@ def measured_plan(ladder: Ladder, room: int) -> Steps[Plan]:
         tokens = yield from search.measure(noted)
         if tokens <= room:
             return noted._replace(tokens=tokens)
-        noted = yield from shorter_note(plan, noted.note, (room - plan.tokens) / (tokens - plan.tokens))
+        heading, text, _, estimated = noted.note
+        share = (room - plan.tokens) / (tokens - plan.tokens)
+        noted = plan.with_note(
+            (yield from within(ladder.outline, heading, text, int(estimated * share * 0.9)))
+        )
     return plan
 
 
@@ -42,18 +47,20 @@ class _Search:
 
     def __init__(self, ladder: Ladder, room: int) -> None:
         self.ladder, self.room = ladder, room
-        self.rooms = ladder.rooms if ladder.options.target is None else _stable_rooms(ladder, room)
+        self.rooms = _candidates(ladder, room)
         self.low, self.high = 0, len(self.rooms)
-        self.calls = max(ladder.turns.total, 1).bit_length() + 2  # Those that are left.
+        self.calls = max(ladder.outline.turns.total, 1).bit_length() + 2  # Those that are left.
         self.points: list[tuple[int, int]] = []  # Estimated and measured sizes, nearest to the room first.
         self.counts: dict[object, int] = {}
         # A summary is written once, at the end. Until then its allowance stands in for it.
-        self.summarises = ladder.options.summary_tokens is not None
+        self.summarises = ladder.outline.options.summarise is not None
 
     def run(self) -> Steps[Plan]:
         ladder, best = self.ladder, None
+        scores: Sequence[float] | None = None
         while self.low < self.high and (probe := self._next_probe(found=best is not None)) is not None:
-            plan = yield from choose(ladder, self.rooms[probe], stable=False)
+            plan = yield from choose(ladder, self.rooms[probe], scores)
+            scores = plan.scores
             if not self.summarises:
                 plan = yield from add_note(plan, self.rooms[probe])
             size = tokens = yield from self.measure(plan)
@@ -66,7 +73,7 @@ class _Search:
             else:
                 self.low = probe + 1
         if best is None:
-            raise CannotFit(tokens + ladder.options.reserve)
+            raise CannotFit(tokens + ladder.outline.options.reserve)
         return best
 
     def measure(self, plan: Plan) -> Steps[int]:
@@ -85,7 +92,7 @@ class _Search:
 
     def _next_probe(self, *, found: bool) -> int | None:
         ladder, low, high = self.ladder, self.low, self.high
-        if not self.points and ladder.allowance and not ladder.forced:
+        if not self.points and ladder.allowance and not ladder.outline.forced:
             # A note can cost more than the turns that it replaces, so first ask whether any need go.
             undropped = min(ladder.totals[: len(ladder.shrinks) + 1])
             if undropped <= _WORST_ERROR * self.room:
@@ -109,7 +116,9 @@ class _Search:
             guess = self._first_within(estimated + step * (1 + _OVERSHOOT)) - 1
         elif step < 0 and high - guess > reach // 2:
             guess = self._first_within(estimated + step * (1 + _OVERSHOOT))
-        return min(max(guess, low, high - reach), high - 1, low + reach - 1)
+        # Whichever way this probe turns out, the calls that are left must be able to finish the search.
+        lowest, highest = max(low, high - reach), min(high, low + reach) - 1
+        return min(max(guess, lowest), highest)
 
     def _first_within(self, size: float) -> int:
         return bisect_left(self.rooms, -size, key=neg)
@@ -120,15 +129,17 @@ class _Search:
         return min(within, max(within - 1, 0), key=lambda index: abs(self.rooms[index] - size))
 
 
-def _stable_rooms(ladder: Ladder, room: int) -> list[int]:
-    """Cuts that lie the gap between room and target apart, and do not move as the history grows.
+def _candidates(ladder: Ladder, room: int) -> list[int]:
+    """The rooms to try. With a target they lie a fixed gap apart, and do not move as the history grows.
 
     The offline replay is of no use here, since it would need a measurement of every earlier request.
     """
-    gap = max(1, room - (ladder.options.target or 0))
+    if (target := ladder.outline.options.target) is None:
+        return ladder.thresholds()
+    gap = max(1, room - target)
     marks = [dropped // gap for dropped in accumulate(ladder.weights, initial=0)]
     cuts = [drops for drops, (before, after) in enumerate(pairwise(marks), 1) if after > before]
-    levels = [len(ladder.shrinks) + drops for drops in cuts if drops > ladder.forced]
+    levels = [len(ladder.shrinks) + drops for drops in cuts if drops > ladder.outline.forced]
     stable = {ladder.totals[level] + ladder.allowance for level in levels}
     stable |= {ladder.rooms[0], ladder.needed + ladder.allowance, ladder.needed}
-    return [size for size in ladder.rooms if size in stable]
+    return [size for size in ladder.thresholds() if size in stable]

@@ -1,55 +1,116 @@
-"""The options of `fit` that are plain values."""
+"""The options of `fit`, in one table. The command line's flags and the page's form and links come from it."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple, TypedDict
 
+from wholeturn._formats import FORMATS
 from wholeturn._model.history import History
 
-_TEXT_OPTIONS = ("clear_results", "clip_results", "note", "summary_tokens", "retrieve")
-MINIMUMS = {
-    "reserve": 0,
-    "keep_turns": 1,
-    "clear_results": 0,
-    "clip_results": 50,  # Less would leave nothing beside the mark that says what was cut.
-    "target": 0,
-    "summary_tokens": 1,
-    "retrieve": 0,
-}
+SUMMARY_TOKENS = 500
 
 
-class Options(NamedTuple):
-    reserve: int = 0
-    pin: tuple[int, ...] = ()
-    pin_latest_user: bool = False
-    thinking: str | None = None
-    keep_turns: int | None = None
-    clear_results: int | None = None
-    clear_exempt: tuple[str, ...] = ()
-    clip_results: int | None = None
-    note: bool = False
-    target: int | None = None
-    summary_tokens: int | None = None  # None where nothing summarises.
-    retrieve: int | None = None
+class Option(NamedTuple):
+    kind: Literal["count", "switch", "choice", "text", "indices", "names", "callable"]
+    group: Literal["reading", "keeping", "gentler"]  # The gentler options need the messages' text.
+    help: str
+    minimum: int = 0
+    choices: Sequence[str] = ()
 
-    def needing_text(self) -> list[str]:
-        return [name for name in _TEXT_OPTIONS if getattr(self, name) is not self._field_defaults[name]]
 
-    def without_text(self) -> "Options":
-        return self._replace(**{name: self._field_defaults[name] for name in _TEXT_OPTIONS})
+def _option(default: Any, *record: Any, **details: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*record, **details)})
 
-    def validate(self, history: History) -> None:
-        for name, least in MINIMUMS.items():
-            if (value := getattr(self, name)) is not None or name == "reserve":
-                require_count(name, value, least)
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    format: str | None = _option(
+        None, "choice", "reading", "the format, if it is not to be recognised", choices=tuple(FORMATS)
+    )
+    model: str | None = _option(None, "text", "reading", "the model, on which rules and the estimate depend")
+    known_tokens: int | None = _option(None, "count", "reading", "the real size, to scale the estimate to", 1)
+    count_message: Callable[..., Any] | None = _option(None, "callable", "reading", "counts one message")
+    count_request: Callable[..., Any] | None = _option(None, "callable", "reading", "counts a whole request")
+
+    reserve: int = _option(0, "count", "keeping", "tokens to leave for the reply")
+    keep_turns: int | None = _option(None, "count", "keeping", "keep at most the last N turns", 1)
+    target: int | None = _option(None, "count", "keeping", "once over budget, cut down to N tokens")
+    pin: Iterable[int] = _option((), "indices", "keeping", "keep this message, with its turn")
+    pin_latest_user: bool = _option(False, "switch", "keeping", "keep the newest thing that the user typed")
+    thinking: str | None = _option(
+        None, "choice", "keeping", "what happens to thinking behind a change", choices=("keep", "strip")
+    )
+
+    # Clipping to less than 50 tokens would leave nothing beside the mark that says what was cut.
+    clip_results: int | None = _option(None, "count", "gentler", "clip results of more than N tokens", 50)
+    clear_results: int | None = _option(None, "count", "gentler", "clear old results, all but the newest N")
+    clear_exempt: Iterable[str] = _option((), "names", "gentler", "never clear the results of this tool")
+    summarise: Callable[..., Any] | None = _option(None, "callable", "gentler", "sums up the dropped turns")
+    summary_tokens: int = _option(SUMMARY_TOKENS, "count", "gentler", "the most that a summary may take", 1)
+    retrieve: int | None = _option(None, "count", "gentler", "spend N tokens on the most relevant old turns")
+    rank: Callable[..., Any] | None = _option(None, "callable", "gentler", "scores old turns for retrieval")
+    note: bool = _option(False, "switch", "gentler", "leave the model a line that says what was cut")
+
+    def __post_init__(self) -> None:
+        # An iterator could be read only once, and a lone name would be read letter by letter.
+        exempt = [self.clear_exempt] if isinstance(self.clear_exempt, str) else self.clear_exempt
+        object.__setattr__(self, "clear_exempt", tuple(exempt))
+        object.__setattr__(self, "pin", tuple(self.pin))
+        for name, value in self.changed().items():
+            if OPTIONS[name].kind == "count" and (name != "summary_tokens" or self.summarise):
+                _require_count(name, value, OPTIONS[name].minimum)
         if self.thinking not in (None, "keep", "strip"):
             raise ValueError(f"thinking must be 'keep' or 'strip', not {self.thinking!r}")
+        if self.known_tokens and self.count_message:
+            raise ValueError("known_tokens scales the estimate, so it cannot go with count_message")
+        if self.rank and self.retrieve is None:
+            raise ValueError("rank needs retrieve, the number of tokens to spend on old turns")
+
+    def changed(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        return {name: value for name, value in vars(self).items() if value is not getattr(Options, name)}
+
+    def needing_text(self) -> list[str]:
+        """The strategies that are on and cannot work from sizes alone."""
+        counts = [name for name in ("clear_results", "clip_results") if getattr(self, name) is not None]
+        switches = [name for name in ("note", "summarise") if getattr(self, name)]
+        return [*counts, *switches, *["retrieve"] * (self.retrieve is not None)]
+
+    def require_suitable(self, history: History) -> None:
         for index in self.pin:
             if not isinstance(index, int) or not -len(history) <= index < len(history):
                 raise ValueError(f"pin {index!r} is not the index of one of the {len(history):,} messages")
         if not history.format.has_text and (names := self.needing_text()):
-            name = "summarise" if names[0] == "summary_tokens" else names[0]
-            raise ValueError(f"{name} needs the messages' text, and this history has only their sizes")
+            raise ValueError(f"{names[0]} needs the messages' text, and this history has only their sizes")
 
 
-def require_count(name: str, value: object, least: int) -> None:
+OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+
+
+class Keywords(TypedDict, total=False):
+    """The same options as a type checker needs them, for functions that take `**options`."""
+
+    format: str | None
+    model: str | None
+    count_message: Callable[[Any], Any] | None
+    count_request: Callable[[Any], Any] | None
+    known_tokens: int | None
+    reserve: int
+    pin: Iterable[int]
+    pin_latest_user: bool
+    thinking: Literal["keep", "strip"] | None
+    keep_turns: int | None
+    clear_results: int | None
+    clear_exempt: Iterable[str]
+    clip_results: int | None
+    note: bool
+    target: int | None
+    summarise: Callable[[list[Any], int], Any] | None
+    summary_tokens: int
+    retrieve: int | None
+    rank: Callable[[str, Sequence[str]], Any] | None
+
+
+def _require_count(name: str, value: object, least: int) -> None:
     if not isinstance(value, int) or isinstance(value, bool) or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")

@@ -1,13 +1,14 @@
 """Following a run turn by turn, to see what each request would have held and cost."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wholeturn._counting.meter import Meter
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.steps import run
 
-from .fit import OFFLINE, plan_for
+from .fit import callables_of, fitting_plan
 from .options import Options
 from .plan import Plan
 
@@ -30,7 +31,7 @@ def replay(meter: Meter, budget: int, options: Options, limit: int | None = None
         earlier = meter.prefix(length)
         pins = tuple(index for index in options.pin if index < length)
         try:
-            plan = run(plan_for(earlier, budget, options._replace(pin=pins)), OFFLINE)
+            plan = run(fitting_plan(earlier, budget, replace(options, pin=pins)), callables_of(options))
         except CannotFit:
             yield Request(length, earlier.total, None, False, 0)
             continue
@@ -46,9 +47,11 @@ def replay(meter: Meter, budget: int, options: Options, limit: int | None = None
 
 def _prompt(plan: Plan) -> list[tuple[Any, ...]]:
     """Each message sent: its index, its size, and whatever was done to it."""
-    dropped, rewrites, costs = set(plan.dropped_messages()), plan.rewrites(), plan.costs()
+    dropped, rewrites = set(plan.dropped_messages()), plan.rewrites()
     prompt: list[tuple[Any, ...]] = [
-        (i, cost, rewrites.get(i)) for i, cost in enumerate(costs) if i not in dropped
+        (i, rewrites[i].cost, rewrites[i].edits) if i in rewrites else (i, cost, None)
+        for i, cost in enumerate(plan.ladder.outline.meter.costs)
+        if i not in dropped
     ]
     if plan.note:
         position = plan.note_position()

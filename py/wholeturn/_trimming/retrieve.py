@@ -1,52 +1,47 @@
 """Bringing back the old turns that matter most to the newest one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 from wholeturn._model.history import History
 from wholeturn._model.steps import Steps, ask
 
-if TYPE_CHECKING:
-    from .plan import Plan
+from .ladder import Ladder
+from .outline import Outline
 
 _MAX_QUERY_TERMS = 200  # A query's time grows with its terms, and a newest turn can be a whole file.
 
 
-def recall(plan: Plan, room: int) -> Steps[Plan]:
-    """Spend retrieval's share on the best dropped turns, and give what is left back to recent ones."""
-    ladder = plan.ladder
-    if ladder.scores is None:
-        query = _text(ladder.history, ladder.turns.span(ladder.turns.total - 1))
-        documents = [_text(ladder.history, ladder.members(turn)) for turn in ladder.droppable]
-        ladder.scores = [float(score) for score in (yield from ask("rank", query, documents))]
-        if len(ladder.scores) != len(documents):
-            raise ValueError(f"rank must return one score for each of the {len(documents)} turns")
-    scores, weights = ladder.scores, ladder.weights
+def scores_of(outline: Outline) -> Steps[list[float]]:
+    """How relevant each droppable turn is to the newest."""
+    query = _text(outline.history, outline.turns.span(outline.turns.total - 1))
+    documents = [_text(outline.history, outline.members(turn)) for turn in outline.droppable]
+    scores = [float(score) for score in (yield from ask("rank", query, documents))]
+    if len(scores) != len(documents):
+        raise ValueError(f"rank must return one score for each of the {len(documents)} turns")
+    return scores
 
-    level, chosen, spent = plan.level, set[int](), 0
-    share = min(ladder.options.retrieve or 0, room - plan.tokens)
-    must_go = bool(ladder.old_notes)  # An earlier note has gone, and only a dropped turn brings a new one.
-    drops = ladder.drops_at(level)
+
+def recall(ladder: Ladder, level: int, room: int, scores: Sequence[float]) -> tuple[int, int, frozenset[int]]:
+    """Spend retrieval's share on the best dropped turns. Returns the level, the size and those turns."""
+    outline, weights, drops = ladder.outline, ladder.weights, ladder.drops_at(level)
+    share = min(outline.options.retrieve or 0, room - ladder.totals[level])
+    must_go = bool(outline.old_notes)  # An earlier note has gone, and only a dropped turn brings a new one.
+    chosen, spent = set[int](), 0
     for position in sorted(range(drops), key=lambda position: (-scores[position], -position)):
         if scores[position] > 0 and spent + weights[position] <= share and len(chosen) + must_go < drops:
             chosen.add(position)
             spent += weights[position]
 
-    while ladder.options.target is None and (last := ladder.drops_at(level) - 1) >= ladder.forced:
-        still_recalled = spent - weights[last] * (last in chosen)
-        if (
-            ladder.totals[level - 1] + still_recalled > room
-            or len(chosen) - (last in chosen) + must_go > last
-        ):
+    # What was not spent goes back to the most recent turns.
+    while outline.options.target is None and (last := ladder.drops_at(level) - 1) >= outline.forced:
+        older = chosen - {last} if last in chosen else chosen
+        spent_on_older = spent - weights[last] if last in chosen else spent
+        if ladder.totals[level - 1] + spent_on_older > room or len(older) + must_go > last:
             break
-        level, spent = level - 1, still_recalled
-        chosen.discard(last)
-    recalled = frozenset(ladder.droppable[position] for position in chosen)
-    return plan._replace(level=level, tokens=ladder.totals[level] + spent, recalled=recalled)
+        level, spent, chosen = level - 1, spent_on_older, older
+    return level, ladder.totals[level] + spent, frozenset(outline.droppable[position] for position in chosen)
 
 
 def _text(history: History, indices: Iterable[int]) -> str:

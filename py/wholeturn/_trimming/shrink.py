@@ -1,85 +1,107 @@
-"""Making tool results smaller in place: clipping the oversized ones, then clearing the old ones."""
+"""Making messages smaller in place: clipping oversized results, clearing old ones, stripping thinking."""
 
-from __future__ import annotations
-
-from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wholeturn._counting.estimate import Estimator
 from wholeturn._model.edits import MARK, Edit
 from wholeturn._model.history import Part
 from wholeturn._model.steps import Steps
 
-if TYPE_CHECKING:
-    from .ladder import Ladder
+from .outline import Outline
 
 CLEARED = f"{MARK} This old result was cleared."
 _GAP = "characters were cut here."
 
 
-class Step(NamedTuple):
-    """The edits to one turn's results, and what the messages that they touch cost afterwards."""
+class Rewrite(NamedTuple):
+    """All the edits to one message so far, what it then costs, and what the latest of them saved."""
 
     edits: list[Edit]
-    costs: dict[int, int]
+    cost: int
+    saved: int
 
 
-def steps(ladder: Ladder, gone: Collection[int]) -> Steps[list[Step]]:
-    history, options, turns = ladder.history, ladder.options, ladder.turns
+def steps(outline: Outline) -> Steps[list[dict[int, Rewrite]]]:
+    """One step for each turn whose results get smaller: first all that clip, then all that clear."""
+    history, options = outline.history, outline.options
     if options.clip_results is None and options.clear_results is None:
         return []
-    spared = {-1, *gone, *(turns.of(index % len(history)) for index in options.pin)}
     # A result that has strayed into a reply is left alone, since the reply's thinking may go as well.
     results = [
-        r for r in history.find("result") if r.at >= ladder.unread and history.roles[r.at] != "assistant"
+        r for r in history.find("result") if r.at >= outline.unread and history.roles[r.at] != "assistant"
     ]
-    rewrites: list[list[tuple[Part, str, str]]] = [[], []]
-    if options.clip_results is not None:
-        estimator = Estimator(history)
-        for result in results:
-            if (text := _clipped(result.text, options.clip_results, estimator)) is not None:
-                rewrites[0].append((result, text, "clipped"))
-    if options.clear_results is not None:
-        exempt = {result.path for call, result in history.pairing.pairs if call.name in options.clear_exempt}
-        for result in results[: max(0, len(results) - options.clear_results)]:
-            # The model has yet to read the newest turn's results.
-            if result.path not in exempt and result.at < turns.bounds[-2:][0]:
-                rewrites[1].append((result, CLEARED, "cleared"))
+    clips = _by_turn(outline, _clips(outline, results), "clipped")
+    clears = _by_turn(outline, _clears(outline, results), "cleared")
 
-    found: list[Step] = []
-    made: dict[int, list[Edit]] = {}
-    costs = list(ladder.costs)
-    for rewrite in rewrites:
-        by_turn: dict[int, dict[int, list[Edit]]] = {}
-        for result, text, reason in rewrite:
-            turn, edit = turns.of(result.at), history.format.rewrite_result(result, text, reason)
-            if edit and turn not in spared and not 0 < len(result.text) <= len(text):
-                by_turn.setdefault(turn, {}).setdefault(result.at, []).append(edit)
-        for by_message in by_turn.values():
-            edited = [history.edited_message(i, made.get(i, []) + edits) for i, edits in by_message.items()]
-            step = Step([], {})
-            for (index, edits), cost in zip(
-                by_message.items(), (yield from ladder.meter.count(edited)), strict=True
-            ):
-                if cost < costs[index]:
-                    step.edits.extend(edits)
-                    step.costs[index] = costs[index] = cost
-                    made[index] = made.get(index, []) + edits
-            if step.edits:
-                found.append(step)
+    found = []
+    latest = {r.at: Rewrite([], outline.meter.costs[r.at], 0) for r in results}
+    for turn in (*clips, *clears):
+        edits = {index: latest[index].edits + more for index, more in turn.items()}
+        costs = yield from outline.meter.count([history.edited_message(*entry) for entry in edits.items()])
+        step = {
+            index: Rewrite(edits[index], cost, latest[index].cost - cost)
+            for index, cost in zip(edits, costs, strict=True)
+            if cost < latest[index].cost
+        }
+        if step:
+            found.append(step)
+            latest |= step
     return found
 
 
-def _clipped(text: str, limit: int, estimator: Estimator) -> str | None:
+def _clips(outline: Outline, results: list[Part]) -> list[tuple[Part, str]]:
+    if (limit := outline.options.clip_results) is None:
+        return []
+    estimator = Estimator(outline.history)
+    return [(result, text) for result in results if (text := clipped(result.text, limit, estimator))]
+
+
+def _clears(outline: Outline, results: list[Part]) -> list[tuple[Part, str]]:
+    options, pairs = outline.options, outline.history.pairing.pairs
+    if options.clear_results is None:
+        return []
+    exempt = {result.path for call, result in pairs if call.name in options.clear_exempt}
+    newest_turn = outline.turns.bounds[-2:][0]  # The model has yet to read its results.
+    old = results[: max(0, len(results) - options.clear_results)]
+    return [(result, CLEARED) for result in old if result.path not in exempt and result.at < newest_turn]
+
+
+def _by_turn(outline: Outline, texts: list[tuple[Part, str]], reason: str) -> list[dict[int, list[Edit]]]:
+    """For each turn, the edits that give its results their new texts, by message."""
+    history, turns = outline.history, outline.turns
+    pinned = (turns.of(index % len(history)) for index in outline.options.pin)
+    spared = {-1, *pinned, *outline.droppable[: outline.forced]}
+    by_turn: dict[int, dict[int, list[Edit]]] = {}
+    for result, text in texts:
+        turn, edit = turns.of(result.at), history.format.rewrite_result(result, text, reason)
+        if edit and turn not in spared and not 0 < len(result.text) <= len(text):
+            by_turn.setdefault(turn, {}).setdefault(result.at, []).append(edit)
+    return list(by_turn.values())
+
+
+def strip_thinking(outline: Outline, first_change: int) -> Steps[dict[int, Rewrite]]:
+    """The messages whose thinking is spoiled by a change at this index, without that thinking."""
+    history, choice = outline.history, outline.options.thinking
+    if choice == "keep" or (choice is None and history.format.binds_thinking(history) is False):
+        return {}
+    later = range(first_change, len(history))
+    edits = {index: found for index in later if (found := history.format.strip_thinking(history, index))}
+    lean = {index: history.edited_message(index, edits[index]) for index in edits if index >= outline.unread}
+    left = {index: message for index, message in lean.items() if message is not None}
+    costs = dict(zip(left, (yield from outline.meter.count(list(left.values()))), strict=True))
+    return {i: Rewrite(edits[i], costs.get(i, 0), outline.meter.costs[i] - costs.get(i, 0)) for i in edits}
+
+
+def clipped(text: str, limit: int, estimator: Estimator) -> str | None:
     """The head and tail of a text, within `limit` estimated tokens, or None if it is within it already."""
     # Gemini wraps a clipped text in JSON again, which must not get it clipped anew on every call.
     if _GAP in text and estimator.text(text) <= 2 * limit:
         return None
-    clipped, keep = None, len(text) // 2
-    while keep and (size := estimator.text(clipped or text)) > limit:
+    shorter, keep = None, len(text) // 2
+    while keep and (size := estimator.text(shorter or text)) > limit:
         keep = int(keep * limit / size * 0.98)
-        clipped = head_and_tail(text, keep)
-    return clipped
+        shorter = head_and_tail(text, keep)
+    return shorter
 
 
 def head_and_tail(text: str, keep: int) -> str:

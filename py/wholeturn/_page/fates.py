@@ -1,15 +1,16 @@
-"""A plan, laid out by message.
+"""What a plan does to each message.
 
 This is made on every move of the slider, so nothing here visits each message in Python: it fills and
 sums slices.
 """
 
 from itertools import compress, groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wholeturn._model.turns import is_typed
 from wholeturn._trimming.plan import Plan
 
+from .protocol import Segment
 from .session import Session
 
 _MAX_SEGMENTS = 60
@@ -22,16 +23,16 @@ class _Rewrites(NamedTuple):
     removed: list[int]  # Messages that were nothing but thinking.
 
 
-class Outcome:
+class Fates:
     def __init__(self, session: Session, plan: Plan) -> None:
-        self.plan, self.ladder = plan, plan.ladder
-        rungs, turns = plan.ladder, plan.ladder.turns
+        self.plan, self.outline = plan, plan.ladder.outline
+        ladder, turns = plan.ladder, plan.ladder.outline.turns
         # Dropping one more turn changes no rewrite.
-        rewriting = (rungs, rungs.first_changes[plan.level], plan.level - rungs.drops_at(plan.level))
+        rewriting = (ladder, ladder.first_changes[plan.level], plan.level - ladder.drops_at(plan.level))
         self.rewrites = session.stage("rewrites", rewriting, lambda: _rewrites(plan))
         self.dropped_turns = plan.dropped_turns()
 
-        fates = ["kept"] * turns.total
+        fates: list[Any] = ["kept"] * turns.total
         for fate, fated in (
             ("held", turns.held),
             ("dropped", self.dropped_turns),
@@ -41,18 +42,19 @@ class Outcome:
                 fates[turn] = fate
         # One span for each turn or, where there are many, for each run of like turns.
         runs = groupby(fates) if len(fates) > _MAX_SEGMENTS else ((fate, iter([fate])) for fate in fates)
-        self.spans, turn = [("held", slice(0, turns.bounds[0]))], 0
+        self.spans: list[tuple[Any, slice]] = [("held", slice(0, turns.bounds[0]))]
+        turn = 0
         for fate, run in runs:
             first, turn = turn, turn + len(list(run))
             self.spans.append((fate, slice(turns.bounds[first], turns.bounds[turn])))
 
-        self.stays = bytearray(b"\1") * len(rungs.history)
+        self.stays = bytearray(b"\1") * len(ladder.outline.history)
         for fate, span in self.spans:
             if fate == "dropped":
                 self.stays[span] = bytes(span.stop - span.start)
-        for index in rungs.loose:
+        for index in ladder.outline.loose:
             self.stays[index] = True
-        for index in (*(rungs.old_notes if self.dropped_turns else ()), *self.rewrites.removed):
+        for index in (*(ladder.outline.old_notes if self.dropped_turns else ()), *self.rewrites.removed):
             self.stays[index] = False
 
     def sent(self, span: slice = slice(None)) -> int:
@@ -62,9 +64,9 @@ class Outcome:
         """How many of the messages that stay were rewritten for this reason."""
         return sum(map(self.stays.__getitem__, self.rewrites.by_reason.get(reason, ())))
 
-    def bar(self) -> list[tuple[str, int, int]]:
+    def bar(self) -> list[Segment]:
         """Segments of (fate, tokens before, tokens sent)."""
-        meter = self.ladder.meter
+        meter = self.outline.meter
         segments = [(fate, sum(meter.costs[span]), self.sent(span)) for fate, span in self.spans]
         segments[0] = ("held", segments[0][1] + meter.fixed, segments[0][2] + meter.fixed)
         if self.plan.note:
@@ -72,14 +74,14 @@ class Outcome:
             segments.insert(position, ("note", 0, self.plan.note.tokens))
         return segments
 
-    def why(self, index: int, ignored: int) -> str:
-        return self._why_kept(index, ignored) if self.stays[index] else self._why_dropped(index)
+    def why(self, index: int) -> str:
+        return self._why_kept(index) if self.stays[index] else self._why_dropped(index)
 
-    def _why_kept(self, index: int, ignored: int) -> str:
-        history, turns = self.ladder.history, self.ladder.turns
+    def _why_kept(self, index: int) -> str:
+        history, turns = self.outline.history, self.outline.turns
         if index in self.rewrites.reasons:
             return self.rewrites.reasons[index]
-        if index < ignored:
+        if index < self.outline.unread:
             return "ignored"
         if history.roles[index] == "system":
             return "system"
@@ -88,22 +90,23 @@ class Outcome:
         return "recalled" if turn in self.plan.recalled else turns.held.get(turn, "fits")
 
     def _why_dropped(self, index: int) -> str:
-        rungs = self.ladder
-        turn = rungs.turns.of(index)
-        if index in rungs.old_notes:
+        outline = self.outline
+        turn = outline.turns.of(index)
+        if index in outline.old_notes:
             return "old-note"
         if not any(fate == "dropped" and span.start <= index < span.stop for fate, span in self.spans):
             return "only-thinking"
-        if rungs.forced and turn <= rungs.droppable[rungs.forced - 1]:
+        if outline.forced and turn <= outline.droppable[outline.forced - 1]:
             return "beyond"
-        if rungs.options.target is not None:
+        if outline.options.target is not None:
             return "target"
         return "oldest" if turn == self.dropped_turns[0] else "old"
 
 
 def _rewrites(plan: Plan) -> _Rewrites:
-    found = _Rewrites(plan.costs(), {}, {}, [])
-    for index, (*_, edit) in plan.rewrites().items():
+    found = _Rewrites(list(plan.ladder.outline.meter.costs), {}, {}, [])
+    for index, ((*_, edit), cost, _) in plan.rewrites().items():
+        found.costs[index] = cost
         found.reasons[index] = edit.reason
         found.by_reason.setdefault(edit.reason, []).append(index)
         if (edit.action, edit.path) == ("drop", (index,)):

@@ -1,0 +1,97 @@
+"""The answers that several parts of the page share. One that is particular stands beside its function."""
+
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from wholeturn._model.data import Json
+from wholeturn._model.errors import Sentence
+
+Settings = Annotated[Json, "Settings"]  # Options of `fit` by name. One that is off is absent.
+Segment = tuple[Literal["held", "kept", "dropped", "recalled", "note"], int, int]  # Tokens before, and sent.
+
+
+class Problem(TypedDict):
+    cause: Sentence
+    line: int
+    column: int
+
+
+class BudgetLine(TypedDict):
+    """Where the number on the text's budget line stands, in the UTF-16 units that JavaScript counts."""
+
+    start: int
+    end: int
+    value: int
+
+
+class Finding(TypedDict):
+    index: int | None
+    severity: Literal["error", "warning"]
+    sentence: Sentence
+    detail: str
+
+
+class Sheet(TypedDict):
+    """What does not change with the budget."""
+
+    format: str
+    model: str
+    hasText: bool
+    estimated: bool
+    calibrated: bool
+    messages: int
+    total: int
+    fixed: int
+    checked: bool  # False while the findings of a long history are still to come.
+    errors: int
+    warnings: int
+    repairable: bool
+    findings: list[Finding]
+    ticks: list[int]
+
+
+class Verdict(TypedDict):
+    fits: bool
+    tokens: int
+    needed: int
+    reserve: int
+    measured: bool
+    dropped: int
+    recalled: int
+    clipped: int
+    cleared: int
+    stripped: int
+    losesTyped: int | None
+
+
+class Message(TypedDict):
+    index: int
+    role: str
+    kind: str
+    preview: str
+
+
+class Note(TypedDict):
+    text: str
+    tokens: int
+
+
+class Row(Message):
+    tokens: int
+    sent: NotRequired[int]  # The size after a rewrite.
+    turn: int  # Counts from 1. The head is 0.
+    opens: bool
+    closes: bool
+    dropped: bool
+    why: str
+    links: list[int]
+    findings: list[Finding]
+    note: NotRequired[Note]  # It goes in front of this message.
+
+
+class View(TypedDict):
+    sheet: Sheet
+    verdict: Verdict
+    bar: list[Segment]
+    report: str
+    rows: list[Row]
+    needsText: bool

@@ -1,0 +1,65 @@
+"""Step 1: a history's turns, and which of them may be dropped."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from wholeturn._counting.meter import Meter
+from wholeturn._model.edits import MARK
+from wholeturn._model.history import History
+from wholeturn._model.turns import Turns, latest_typed, split
+
+from .options import Options
+
+# How the two kinds of note begin, by which a later call knows them again.
+CUT = f"{MARK} Earlier messages were cut to save space."
+SUMMARY = f"{MARK} Summary of earlier messages:"
+
+
+class Outline(NamedTuple):
+    history: History
+    meter: Meter
+    options: Options
+    turns: Turns
+    droppable: list[int]  # The turns that may be dropped, oldest first.
+    forced: int  # How many of those `keep_turns` drops, whatever the budget.
+    unread: int  # How many messages at the start the server ignores.
+    old_notes: list[int]  # Notes from an earlier call. They are dropped with the first turn that is.
+    loose: set[int]  # Messages that are not dropped with their turn: system messages, and the old notes.
+
+    def members(self, turn: int) -> list[int]:
+        """The messages that are dropped with a turn."""
+        return [index for index in self.turns.span(turn) if index not in self.loose]
+
+
+def outline_of(meter: Meter, options: Options) -> Outline:
+    history = meter.history
+    pins = {index % len(history) for index in options.pin}
+    if options.pin_latest_user and (typed := latest_typed(history)) is not None:
+        pins.add(typed)
+    turns = split(history, history.format.turn_starts(history), pins, recalls=bool(options.retrieve))
+
+    # Turns that the server ignores cost nothing, so dropping them gains nothing.
+    unread = history.format.ignored(history)
+    droppable = [t for t in range(turns.total) if t not in turns.held and turns.bounds[t + 1] > unread]
+    forced = bisect_left(droppable, turns.total - (options.keep_turns or turns.total))
+
+    notes = _notes_before(history, turns.bounds[-2], options) if droppable else []
+    old_notes = [index for index in notes if index >= unread and index not in pins]
+    loose = {*old_notes, *(index for index, role in enumerate(history.roles) if role == "system")}
+    return Outline(history, meter, options, turns, droppable, forced, unread, old_notes, loose)
+
+
+def _notes_before(history: History, end: int, options: Options) -> list[int]:
+    """The notes that a new one would replace. A loop that keeps the trimmed history would pile them up."""
+    if not (options.note or options.summarise):
+        return []
+    headings = (CUT, SUMMARY) if options.summarise else (CUT,)
+    # One that opens the conversation may be all that keeps the assistant from coming first.
+    opening = next(index for index, role in enumerate([*history.roles, ""]) if role != "system")
+    return [
+        index
+        for index in range(opening + 1, end)
+        if history.roles[index] == "user"
+        if len(parts := history.parts[index]) == 1 and parts[0].kind == "text"
+        if parts[0].text.startswith(headings)
+    ]
