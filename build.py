@@ -42,7 +42,7 @@ def serve(port: int) -> None:
 
 def test(arguments: Sequence[str]) -> None:
     """Run every test, on all cores. Further arguments go to pytest: -n0 runs one test at a time."""
-    set_up()
+    set_up("--group", "frameworks")
     # Container images often set this, and every process would then compile the SDKs afresh.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     run(PYTHON, "-m", "pytest", "--numprocesses=logical", "--dist=worksteal", *arguments)
@@ -50,7 +50,7 @@ def test(arguments: Sequence[str]) -> None:
 
 def check() -> None:
     """Run the linters and type checkers."""
-    set_up()
+    set_up("--group", "frameworks")
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
