@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.catalogues import catalogue
-from wholeturn._exercises import EXERCISES, grade_json
 from wholeturn._exercises.cases import Message
 from wholeturn._exercises.learner import OUTPUT_LIMIT
+from wholeturn._exercises.registry import EXERCISES, grade_json
 
 FOLDER = Path(__file__).parents[2] / "py/wholeturn/_exercises"
 SOLUTION = (FOLDER / "trim/solution.py").read_text()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from wholeturn._exercises import grade_json
+from wholeturn._exercises.registry import grade_json
 
 CODE = Path(__file__).parents[2] / "py/wholeturn/_exercises"
 TRIM = (CODE / "trim/solution.py").read_text()

@@ -1,18 +1,4 @@
-"""The exercises, one to a folder, and their grader.
+"""The exercises, one to a folder, their grader, and the judge of predictions.
 
-The grader runs the code it is given, so the page calls it only in a confined worker.
+Nothing is imported here, so that the playground can judge a prediction without loading the grader.
 """
-
-import json
-from importlib import import_module
-
-from .grader import grade
-
-# The folders, in the order in which the page offers them.
-NAMES = ("trim", "truncate")
-EXERCISES = {name: import_module(f".{name}", __name__).EXERCISE for name in NAMES}
-
-
-def grade_json(exercise: str, source: str) -> str:
-    """Return the report on `source` as JSON, for the page."""
-    return json.dumps(grade(EXERCISES[exercise], source))

@@ -2,6 +2,6 @@
 
 import json
 
-from . import EXERCISES
+from .registry import EXERCISES
 
 print(json.dumps({name: exercise.function for name, exercise in EXERCISES.items()}))

@@ -24,7 +24,7 @@ self.onmessage = async ({
     limitMemory();
     const python = await boot(data.files, data.library);
     const grade: (exercise: string, code: string) => string =
-      python.pyimport("wholeturn._exercises").grade_json;
+      python.pyimport("wholeturn._exercises.registry").grade_json;
     port.onmessage = ({ data: { exercise, code } }: MessageEvent<Request>) => {
       python.setInterruptBuffer(alarm(performance.now() + TIME_LIMIT_MS));
       try {

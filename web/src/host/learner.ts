@@ -1,0 +1,21 @@
+/** Keeps apart the work of learners who share a computer. An LMS says who is there, and other hosts do not. */
+
+/** The SCORM launcher puts this in the query, which moving about the site leaves alone. */
+const learner = new URLSearchParams(location.search).get("learner");
+
+/** The key in localStorage under which this learner's work is saved. */
+export const forLearner = (key: string): string => (learner ? `${key}@${learner}` : key);
+
+/**
+ * What this learner has saved under `key`. It throws where storage is blocked.
+ *
+ * Work that was saved without a learner is taken to be that of the first one who asks for it.
+ */
+export function readOwn(key: string): string | null {
+  const own = localStorage.getItem(forLearner(key));
+  if (own !== null || !learner) return own;
+  const unowned = localStorage.getItem(key);
+  const claim = `${key}.owner`;
+  if (localStorage.getItem(claim) === null) localStorage.setItem(claim, learner);
+  return localStorage.getItem(claim) === learner ? unowned : null;
+}
