@@ -20,6 +20,7 @@ from urllib.parse import urlsplit
 
 KEY = "loopback-key"
 COUNT, MESSAGES, CHAT = "/v1/messages/count_tokens", "/v1/messages", "/v1/chat/completions"
+RESPONSES = "/v1/responses"
 BROWSER_HEADER = "anthropic-dangerous-direct-browser-access"
 
 _COUNTED = {"model", "messages", "system", "tools", "tool_choice", "thinking", "output_config"}
@@ -28,7 +29,8 @@ _BETA = {"context_management", "mcp_servers", "compaction"}
 _PARAMETERS = {
     COUNT: _COUNTED,
     MESSAGES: {*_COUNTED, "max_tokens", "metadata", "stop_sequences", "stream"},
-    CHAT: {"model", "messages", "tools", "tool_choice", "max_completion_tokens", "stream"},
+    CHAT: {"model", "messages", "tools", "tool_choice", "max_completion_tokens", "stream", "stream_options"},
+    RESPONSES: {"model", "input", "instructions", "tools", "tool_choice", "include", "prompt_cache_key"},
 }
 # Three more failures send no such error: "timeout" never answers, "garbage" answers 200 with a web page,
 # and "no-browsers" refuses a browser's preflight.
@@ -49,9 +51,16 @@ class Request(NamedTuple):
     status: int | None  # None where it got no answer.
 
 
+def messages_in(body):
+    return body.get("messages") or body.get("input") or []
+
+
 def tokens_of(body):
     """The count that the server gives. It is unlike the package's estimate, and grows with every message."""
-    pieces = [*body["messages"], *(body[key] for key in ("system", "tools") if body.get(key))]
+    pieces = [
+        *messages_in(body),
+        *(body[key] for key in ("system", "instructions", "tools") if body.get(key)),
+    ]
     return 7 + sum(3 + len(json.dumps(piece, sort_keys=True)) * 2 // 7 for piece in pieces)
 
 
@@ -106,7 +115,7 @@ class Provider:
         elif path == COUNT:
             status, answer = 200, {"input_tokens": self.count(body)}
         else:
-            write = _completion if path == CHAT else _message
+            write = {MESSAGES: _message, CHAT: _completion, RESPONSES: _response}[path]
             status, answer = 200, write(body, self.reply(body), f"id_{len(self.requests)}", self.count(body))
         self.requests.append(Request(path, headers, body, status))
         return status, answer
@@ -127,11 +136,12 @@ class Provider:
 def _problems(path, headers, body):
     allowed = _PARAMETERS[path] | (_BETA if headers.get("anthropic-beta") else set())
     yield from (f"{key}: Extra inputs are not permitted" for key in sorted(body.keys() - allowed))
-    required = ["model", "messages", *["max_tokens"] * (path == MESSAGES)]
+    required = ["model", "input" if path == RESPONSES else "messages", *["max_tokens"] * (path == MESSAGES)]
     yield from (f"{key}: Field required" for key in required if not body.get(key))
-    if path != CHAT and "anthropic-version" not in headers:
+    if path in (COUNT, MESSAGES) and "anthropic-version" not in headers:
         yield "anthropic-version: header is required"
-    yield from (_chat_problems if path == CHAT else _anthropic_problems)(body["messages"])
+    judge = {CHAT: _chat_problems, RESPONSES: _responses_problems}.get(path, _anthropic_problems)
+    yield from judge(messages_in(body))
 
 
 def _anthropic_problems(messages):
@@ -166,6 +176,19 @@ def _chat_problems(messages):
         waiting = {call["id"] for call in message.get("tool_calls") or ()}
 
 
+def _responses_problems(items):
+    waiting = set()
+    for item in items:
+        if item.get("type") == "function_call":
+            waiting.add(item["call_id"])
+        elif item.get("type") == "function_call_output":
+            if item["call_id"] not in waiting:
+                yield f"No tool call found for function call output with call_id {item['call_id']}."
+            waiting.discard(item["call_id"])
+    if waiting:
+        yield f"No tool output found for function call {min(waiting)}."
+
+
 def _message(body, reply, reply_id, tokens):
     if isinstance(reply, str):
         block, stop = {"type": "text", "text": reply}, "end_turn"
@@ -186,7 +209,34 @@ def _completion(body, reply, reply_id, tokens):
     choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": stop}
     usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
     about = {"id": reply_id, "object": "chat.completion", "created": 0, "model": body["model"]}
+    if body.get("stream"):
+        choice["delta"], about["object"] = choice.pop("message"), "chat.completion.chunk"
+        for index, call in enumerate(message.get("tool_calls", ())):
+            call["index"] = index
+        return [{**about, "choices": [choice]}, {**about, "choices": [], "usage": usage}]
     return {**about, "choices": [choice], "usage": usage}
+
+
+def _response(body, reply, reply_id, tokens):
+    if isinstance(reply, str):
+        text = {"type": "output_text", "text": reply, "annotations": []}
+        item = {"type": "message", "role": "assistant", "content": [text]}
+    else:
+        call = {"call_id": reply_id, "name": reply[0], "arguments": json.dumps(reply[1])}
+        item = {"type": "function_call", **call}
+    about = {"id": reply_id, "object": "response", "created_at": 0, "model": body["model"]}
+    return {**about, "status": "completed", "output": [{**item, "id": reply_id, "status": "completed"}]}
+
+
+def _written(answer):
+    """The content type and the text of an answer: a web page, the events of a stream, or JSON."""
+    if isinstance(answer, str):
+        return "text/html", answer
+    if isinstance(answer, list):
+        return "text/event-stream", "".join(
+            f"data: {data}\n\n" for data in [*map(json.dumps, answer), "[DONE]"]
+        )
+    return "application/json", json.dumps(answer)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -209,13 +259,13 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         status, answer = self.server.owner.answer(self.path, headers, body)
-        page = isinstance(answer, str)
+        kind, text = _written(answer)
         about = {
-            "Content-Type": "text/html" if page else "application/json",
+            "Content-Type": kind,
             "Access-Control-Allow-Origin": "*",
             "Retry-After-Ms": 1,  # The SDKs retry, and need not wait in a test.
         }
-        self._send(status, about, (answer if page else json.dumps(answer)).encode())
+        self._send(status, about, text.encode())
 
     def _send(self, status, headers, body):
         self.send_response(status)
