@@ -10,7 +10,7 @@ declare module "virtual:catalogues" {
 declare module "virtual:words/*";
 
 declare module "virtual:examples" {
-  type Example = import("./engine/protocol").Example;
+  type Example = import("./state/examples").Example;
   export const opening: Example;
   /** In the order of the menu. */
   export const examples: Record<string, () => Promise<{ default: Example }>>;

@@ -1,13 +1,13 @@
 /** The page's one way to Python: typed requests go to a worker, and their answers come back in order. */
 import { effect, signal } from "@preact/signals";
-import type { Operations } from "./operations";
-import type { Reply } from "./protocol";
+import type { Operations, Problem } from "./protocol";
 import { discardDownloads, fetchWorker, precompiled, requestRuntime } from "./runtime";
 import type { WorkerReply, WorkerRequest } from "./worker";
 
 export type Operation = keyof Operations;
 export type Request<Op extends Operation> = Operations[Op]["request"];
-export type Answer<Op extends Operation> = Reply<Operations[Op]["answer"]>;
+export type Answer<Op extends Operation> =
+  (Operations[Op]["answer"] & { problem?: undefined }) | { problem: Problem };
 
 type Failure = "download" | "start" | "hung";
 type Status =
@@ -32,9 +32,10 @@ export class Interpreter {
   private watchdog?: number;
 
   /** Waits through loading, and through a failed start until a later one succeeds. */
-  async call<Op extends Operation>(op: Op, request: Request<Op>, text?: string): Promise<Answer<Op>> {
+  async call<Op extends Operation>(op: Op, request: Request<Op>): Promise<Answer<Op>> {
+    const { text, ...rest }: { text?: string } & object = request;
     const answer = new Promise<string>((resolve, reject) => {
-      this.calls.push({ request: [JSON.stringify({ op, ...request }), text], resolve, reject });
+      this.calls.push({ request: [JSON.stringify({ op, ...rest }), text], resolve, reject });
     });
     const { phase } = this.status.peek();
     if (phase === "idle") this.start();
@@ -45,7 +46,7 @@ export class Interpreter {
   /** Makes `text` the history that later calls are about. It is sent only if Python does not hold it yet. */
   read(text: string): Promise<Answer<"read">> {
     if (this.held?.text !== text) {
-      this.held = { text, reading: this.call("read", {} as Request<"read">, text) };
+      this.held = { text, reading: this.call("read", { text }) };
       this.held.reading.catch(() => {
         this.held = undefined;
       });

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
-import { TABS } from "../engine/protocol";
 import { type Answer, answer, inView, problem, stale } from "../state/answer";
+import { TABS } from "../state/document";
 import { doc, example, panel, setPanel, settings } from "../state/store";
 import { Fold } from "../ui/Fold";
 import { t } from "../ui/i18n";

@@ -1,3 +1,4 @@
+import { OPTIONS } from "../engine/protocol";
 import { settings } from "../state/store";
 import { Check } from "../ui/choices";
 import { t } from "../ui/i18n";
@@ -11,9 +12,8 @@ interface Props {
 
 /** What a link to the user's own history holds, and why there is none when there is none. */
 export function Privacy({ current, withText, onChange }: Props) {
-  const { clear_results, clip_results, note, summary_tokens, retrieve } = settings.value;
-  const usesText = [clear_results, clip_results, note, summary_tokens, retrieve].some(
-    (on) => on !== undefined,
+  const usesText = Object.entries(OPTIONS).some(
+    ([name, { group }]) => group === "gentler" && name in settings.value,
   );
   return (
     <>

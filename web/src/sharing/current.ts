@@ -1,9 +1,10 @@
 /** A link to what is on the page now. */
+
 import { useMemo } from "preact/hooks";
-import type { PanelInputs } from "../engine/protocol";
 import { answer, problem, stale } from "../state/answer";
 import { ask } from "../state/ask";
 import { useDerived } from "../state/derived";
+import type { PanelInputs } from "../state/document";
 import { DEFAULT_PANEL } from "../state/examples";
 import type { Link } from "../state/links/fragment";
 import { BadLink, pack } from "../state/links/packing";

@@ -6,11 +6,9 @@ import { doc as current } from "./store";
 
 const QUIET_MS = 400;
 
-type Extra<Op extends Operation> = Omit<Request<Op>, "settings" | "budget">;
-
-export function ask<Op extends Operation>(doc: Doc, op: Op, extra: Extra<Op>): Promise<Answer<Op>> {
+export function ask<Op extends Operation>(doc: Doc, op: Op, request: Request<Op>): Promise<Answer<Op>> {
   void python.read(doc.text); // Calls are answered in order, so there is no need to wait for it.
-  return python.call(op, { ...extra, settings: doc.settings, budget: doc.budget } as Request<Op>);
+  return python.call(op, { ...request, settings: doc.settings, budget: doc.budget });
 }
 
 /** Has Python warm up for a paste, once it is there and the inputs have rested. Gives the way to call that off. */

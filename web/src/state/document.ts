@@ -4,7 +4,16 @@
  * The picture, the verdict, the exports and the link are all derived from it by Python, so they cannot
  * disagree. This file has the ways in which one document becomes another, and store.ts has the current one.
  */
-import type { BudgetLine, Example, PanelInputs, Repair, Settings } from "../engine/protocol";
+import type { BudgetLine, Repair, Settings } from "../engine/protocol";
+
+export const TABS = ["turns", "shortcut", "strategies", "counts"] as const;
+
+export interface PanelInputs {
+  tab: (typeof TABS)[number];
+  keepLast: number;
+  keepFirst: boolean;
+  find: string;
+}
 
 export interface Doc {
   /** The history, as it was typed. */
@@ -27,10 +36,6 @@ export interface Doc {
 }
 
 export type SettingChanges = { [Name in keyof Settings]?: Settings[Name] | undefined };
-
-export function fromExample(name: string, { text, budget, budgetLine, panel }: Example): Doc {
-  return { text, example: name, budget, budgetLine, settings: {}, panel, error: "" };
-}
 
 /** The text with its budget line in step. Leaving `text` alone spares Python a new reading on every move. */
 export function shownText({ text, budget, budgetLine }: Doc): string {

@@ -1,8 +1,17 @@
 /** The built-in examples, each fetched when it is first opened. */
+
 import { examples, opening } from "virtual:examples";
 import { signal } from "@preact/signals";
-import type { Example } from "../engine/protocol";
-import { type Doc, fromExample } from "./document";
+import type { View } from "../engine/protocol";
+import type { Doc } from "./document";
+
+/** An example, with the answers that the build worked out for it. */
+export interface Example extends Pick<Doc, "text" | "budget" | "budgetLine" | "panel"> {
+  /** Each view holds from its budget up to the next one's. */
+  views: [budget: number, view: View][];
+  /** The answer for `panel` at `budget`. */
+  shown: object | null;
+}
 
 export const OPENING = "lesson";
 export const DEFAULT_PANEL = opening.panel;
@@ -10,6 +19,10 @@ export const DEFAULT_PANEL = opening.panel;
 export const loadedExamples = signal<Record<string, Example & { name: string }>>({
   [OPENING]: { ...opening, name: OPENING },
 });
+
+export function fromExample(name: string, { text, budget, budgetLine, panel }: Example): Doc {
+  return { text, example: name, budget, budgetLine, settings: {}, panel, error: "" };
+}
 
 /** The document that opens an example. It rejects if the example cannot be fetched. */
 export async function loadExample(name: string): Promise<Doc> {

@@ -1,17 +1,16 @@
 /** The current document, and the ways in which the user changes it. */
 import { opening } from "virtual:examples";
 import { computed, signal } from "@preact/signals";
-import type { PanelInputs } from "../engine/protocol";
 import {
   type Doc,
-  fromExample,
+  type PanelInputs,
   type SettingChanges,
   withBudget,
   withPanel,
   withSettings,
   withText,
 } from "./document";
-import { loadedExamples, OPENING } from "./examples";
+import { fromExample, loadedExamples, OPENING } from "./examples";
 
 const current = signal(fromExample(OPENING, opening));
 

@@ -1,5 +1,5 @@
+import type { PanelName } from "./usePanel";
 import "virtual:words/panels";
-import type { Panels } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
 import { Counts } from "./Counts";
 import { Shortcut } from "./Shortcut";
@@ -8,7 +8,7 @@ import "./panels.css";
 
 const PANELS = { shortcut: Shortcut, strategies: Strategies, counts: Counts };
 
-export function Panel({ tab, answer }: { tab: keyof Panels; answer: Answer }) {
+export function Panel({ tab, answer }: { tab: PanelName; answer: Answer }) {
   const Chosen = PANELS[tab];
   return (
     <div class="stack">

@@ -1,14 +1,8 @@
-import type { Panels } from "../../engine/protocol";
+import type { Replay as Replayed } from "../../engine/protocol";
 import { t } from "../../ui/i18n";
 
 /** One column for each request of the run: what was sent, and how much of that had been sent before. */
-export function Replay({
-  requests,
-  breaks,
-  resent,
-  whole,
-  budget,
-}: Panels["strategies"]["replay"] & { budget: number }) {
+export function Replay({ requests, breaks, resent, whole, budget }: Replayed & { budget: number }) {
   const top = Math.max(1, ...requests.map(([untrimmed]) => Math.min(1.05 * untrimmed, 1.6 * budget)));
   const height = (tokens: number) => `${Math.min(100, (100 * tokens) / top)}%`;
   const summary = [

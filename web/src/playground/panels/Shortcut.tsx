@@ -1,7 +1,7 @@
 /** Counting messages, beside counting turns. */
 
 import { Fragment } from "preact";
-import type { Panels } from "../../engine/protocol";
+import type { Shortcut as Comparison } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
 import { panel, setPanel } from "../../state/store";
 import { Check } from "../../ui/choices";
@@ -42,7 +42,7 @@ export function Shortcut(answer: Answer) {
   );
 }
 
-function Table({ rows, turnTokens, countTokens }: Panels["shortcut"]) {
+function Table({ rows, turnTokens, countTokens }: Comparison) {
   return (
     <table class="versus">
       <thead>
@@ -94,7 +94,7 @@ function Fate({ kept }: { kept: boolean }) {
   return <td class={kept ? "stays" : "goes"}>{t(kept ? "shortcut.kept" : "shortcut.dropped")}</td>;
 }
 
-function Outcome({ split, losesTask }: Panels["shortcut"]) {
+function Outcome({ split, losesTask }: Comparison) {
   return (
     <>
       {split && (

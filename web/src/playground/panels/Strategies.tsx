@@ -1,6 +1,6 @@
 /** One history and budget under each strategy. */
 
-import type { Panels } from "../../engine/protocol";
+import type { Strategy } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
 import { panel, setPanel, setSettings } from "../../state/store";
 import { TextField } from "../../ui/choices";
@@ -8,8 +8,6 @@ import { t } from "../../ui/i18n";
 import { Strip } from "../Bar";
 import { Replay } from "./Replay";
 import { usePanel } from "./usePanel";
-
-type Strategy = Panels["strategies"]["strategies"][number];
 
 const NONE = {
   keep_turns: undefined,

@@ -1,12 +1,15 @@
-import type { Panels } from "../../engine/protocol";
+import type { Operations } from "../../engine/protocol";
 import { type Answer, stale, stored } from "../../state/answer";
 import { ask } from "../../state/ask";
 import { useDerived } from "../../state/derived";
+import type { PanelInputs } from "../../state/document";
+
+export type PanelName = Exclude<PanelInputs["tab"], "turns">;
 
 const REST_MS = 120;
 
 /** The answer for the open panel. It follows the main answer, so it never holds the slider up. */
-export function usePanel<Tab extends keyof Panels>(tab: Tab, { doc }: Answer): Panels[Tab] | undefined {
+export function usePanel<Tab extends PanelName>(tab: Tab, { doc }: Answer) {
   const example = stored.value;
   const isAsBuilt =
     example?.budget === doc.budget && `${Object.values(example.panel)}` === `${Object.values(doc.panel)}`;
@@ -14,9 +17,11 @@ export function usePanel<Tab extends keyof Panels>(tab: Tab, { doc }: Answer): P
 
   async function derive() {
     if (built) return { text: doc.text, data: built };
-    const data = stale.peek() ? undefined : await ask<keyof Panels>(doc, tab, doc.panel);
+    const data = stale.peek() ? undefined : await ask<PanelName>(doc, tab, doc.panel);
     return data?.problem ? undefined : { text: doc.text, data };
   }
   const { value } = useDerived([doc, stale.value], derive, tab === "strategies" && !built ? REST_MS : 0);
-  return (built ?? (value?.text === doc.text ? value.data : undefined)) as Panels[Tab] | undefined;
+  return (built ?? (value?.text === doc.text ? value.data : undefined)) as
+    | Operations[Tab]["answer"]
+    | undefined;
 }

@@ -1,6 +1,7 @@
 /** The parameters of a link. They are promised for good: add to them, never change one. See docs/playground.md. */
 
-import { FORMATS, type PanelInputs, type Settings, TABS } from "../../engine/protocol";
+import { OPTIONS, type Settings } from "../../engine/protocol";
+import { type PanelInputs, TABS } from "../document";
 import type { Place } from "../place";
 import { BadLink } from "./packing";
 
@@ -30,23 +31,13 @@ const listOf = (item: Reader) => (value: string) => value.split(",").map(item);
 
 const PLACE = { exercise: word, lang: word, theme: word, embed: flag, edit: flag };
 const HISTORY = { example: word, budget: count, h: word };
-const SETTINGS: Record<keyof Settings, Reader> = {
-  format: oneOf(FORMATS),
-  model: word,
-  known_tokens: count,
-  reserve: count,
-  pin: listOf(count),
-  pin_latest_user: on,
-  thinking: oneOf(["keep", "strip"]),
-  keep_turns: count,
-  clear_results: count,
-  clear_exempt: listOf(word),
-  clip_results: count,
-  note: on,
-  target: count,
-  summary_tokens: count,
-  retrieve: count,
-};
+const KINDS = { text: word, count, switch: on, indices: listOf(count), names: listOf(word) };
+const SETTINGS = Object.fromEntries(
+  Object.entries(OPTIONS).map(([name, { kind, choices }]) => [
+    name,
+    kind === "choice" ? oneOf(choices) : KINDS[kind],
+  ]),
+);
 const PANEL: Record<keyof PanelInputs, Reader> = {
   tab: oneOf(TABS),
   keepLast: count,
