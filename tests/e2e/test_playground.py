@@ -125,7 +125,7 @@ def test_stored_answers_are_drawn_without_python_and_equal_the_live_ones(page, s
 def test_the_source_and_the_copied_report_are_the_real_ones(visit, context):
     context.grant_permissions(["clipboard-read", "clipboard-write"])
     page = visit()
-    page.get_by_text("The code that is running").click()
+    page.get_by_text("The rule in Python").click()
     expect(page.locator(".fold pre")).to_contain_text(inspect.getsource(lesson.trim))
     press(page, "Copy")
     assert page.evaluate("navigator.clipboard.readText()") == LESSON_REPORT
