@@ -48,7 +48,7 @@ def test_the_api_s_error_leads_to_its_message_or_sets_the_budget(live):
         "prompt is too long: 210000 tokens > 200000 maximum"
     )
     expect(budget(live)).to_have_value("200000")
-    expect(live.locator(".bar")).to_contain_text("210,000")
+    expect(live.locator(".canvas")).to_contain_text("210,000")
     expect(output(live)).to_contain_text("dropped: 2 3")
 
 

@@ -73,7 +73,10 @@ def test_the_picture_and_the_result_are_those_of_fit(format):
                 continue
             result = wholeturn.fit(history, budget, summarise=summarise, **settings)
             assert [row["index"] for row in view["rows"] if row["dropped"]] == result.dropped
-            assert view["verdict"]["tokens"] == sum(sent for _, _, sent in view["bar"]) == result.tokens
+            blocks = [block for group in view["groups"] for block in group["blocks"]]
+            assert view["verdict"]["tokens"] == sum(block["sent"] or 0 for block in blocks) == result.tokens
+            assert view["sheet"]["total"] == sum(block["tokens"] for block in blocks)
+            assert [block["index"] for block in blocks if block["sent"] is None] == result.dropped
             assert json.loads(ask("result", budget, settings)["text"]) == result.history
             assert all(f"why.{row['why']}" in ENGLISH for row in view["rows"])
 
@@ -87,10 +90,10 @@ def test_sizes_alone_give_the_same_verdict_and_hold_none_of_the_words(format):
         reduced = opened(text)
         for budget in budgets:
             one, other = real("view", budget, settings), reduced("view", budget, settings | {"format": None})
-            assert (one["report"], one["verdict"], one["bar"]) == (
+            assert (one["report"], one["verdict"], one["groups"]) == (
                 other["report"],
                 other["verdict"],
-                other["bar"],
+                other["groups"],
             )
             codes = [
                 [(f["index"], f["sentence"][0]) for f in view["sheet"]["findings"]] for view in (one, other)
@@ -134,7 +137,13 @@ def test_a_long_history_gives_only_the_rows_that_are_asked_for():
     ask = opened("user 1 task\n" + "assistant 1 tool_use\nuser 1 tool_result\n" * 500)
     view = ask("view", 101, window=[895, 905])
     assert [(row["index"], row["dropped"]) for row in view["rows"]] == [(i, i < 901) for i in range(895, 905)]
-    assert view["bar"] == [["held", 1, 1], ["dropped", 900, 0], ["kept", 98, 98], ["held", 2, 2]]
+    drawn = [(g["fate"], g["turns"], [(b["kind"], b["sent"]) for b in g["blocks"]]) for g in view["groups"]]
+    assert drawn == [
+        ("held", 1, [("typed", 1)]),
+        ("dropped", 450, [("many", None)]),
+        ("kept", 49, [("many", 98)]),
+        ("held", 1, [("call", 1), ("result", 1)]),
+    ]
 
 
 @pytest.mark.parametrize("name", INDEX)

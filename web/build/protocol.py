@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_or
 
 from wholeturn._model.errors import Sentence
 from wholeturn._page import OPERATIONS
-from wholeturn._page.protocol import Problem, Segment
+from wholeturn._page.protocol import Problem
 from wholeturn._trimming.options import OPTIONS
 
 PLAIN = {int: "number", float: "number", str: "string", bool: "boolean", None: "null", NoneType: "null"}
@@ -56,7 +56,6 @@ script_type(Problem)
 lines = [
     f"export const OPTIONS = {json.dumps(table)} as const;",
     f"export interface Settings {{ {settings} }}",
-    f"export type Segment = {script_type(Segment)};",
     f"export interface Operations {{ {' '.join(map(operation, OPERATIONS))} }}",
 ]
 heading = "// Written by build/protocol.py whenever the site is built or checked. Change the Python instead."

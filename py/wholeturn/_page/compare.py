@@ -6,7 +6,8 @@ from wholeturn._trimming.options import SUMMARY_TOKENS, Options
 from wholeturn._trimming.replay import replay
 
 from .fates import Fates
-from .protocol import Segment, Settings
+from .groups import groups
+from .protocol import Group, Settings
 from .session import Session, offline_ladder, options_from
 
 _REPLAYED_TURNS = 100  # Each turn is a whole `fit`.
@@ -14,7 +15,7 @@ _REPLAYED_TURNS = 100  # Each turn is a whole `fit`.
 
 class Kept(TypedDict):
     tokens: int | None
-    bar: list[Segment]
+    groups: list[Group]
     turns: int
     of: int
     modelCalls: int
@@ -63,7 +64,7 @@ def panel(session: Session, find: str) -> Strategies:
             fates = Fates(session, plan)
             entry["outcome"] = {
                 "tokens": plan.tokens if fits else None,
-                "bar": fates.bar(),
+                "groups": groups(fates),
                 "turns": plan.ladder.outline.turns.total - len(fates.dropped_turns),
                 "of": plan.ladder.outline.turns.total,
                 "modelCalls": int(plan.note is not None),

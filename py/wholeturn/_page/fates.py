@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from wholeturn._model.turns import is_typed
 from wholeturn._trimming.plan import Plan
 
-from .protocol import Segment
 from .session import Session
 
-_MAX_SEGMENTS = 60
+_MAX_SPANS = 60
 
 
 class _Rewrites(NamedTuple):
@@ -41,7 +40,7 @@ class Fates:
             for turn in fated:
                 fates[turn] = fate
         # One span for each turn or, where there are many, for each run of like turns.
-        runs = groupby(fates) if len(fates) > _MAX_SEGMENTS else ((fate, iter([fate])) for fate in fates)
+        runs = groupby(fates) if len(fates) > _MAX_SPANS else ((fate, iter([fate])) for fate in fates)
         self.spans: list[tuple[Any, slice]] = [("held", slice(0, turns.bounds[0]))]
         turn = 0
         for fate, run in runs:
@@ -63,16 +62,6 @@ class Fates:
     def rewritten(self, reason: str) -> int:
         """How many of the messages that stay were rewritten for this reason."""
         return sum(map(self.stays.__getitem__, self.rewrites.by_reason.get(reason, ())))
-
-    def bar(self) -> list[Segment]:
-        """Segments of (fate, tokens before, tokens sent)."""
-        meter = self.outline.meter
-        segments = [(fate, sum(meter.costs[span]), self.sent(span)) for fate, span in self.spans]
-        segments[0] = ("held", segments[0][1] + meter.fixed, segments[0][2] + meter.fixed)
-        if self.plan.note:
-            position = [fate for fate, _ in self.spans].index("dropped")
-            segments.insert(position, ("note", 0, self.plan.note.tokens))
-        return segments
 
     def why(self, index: int) -> str:
         return self._why_kept(index) if self.stays[index] else self._why_dropped(index)

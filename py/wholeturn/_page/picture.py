@@ -1,4 +1,4 @@
-"""The answer to a budget: the verdict, the bar, the report and the rows in view."""
+"""The answer to a budget: the verdict, the picture, the report and the rows in view."""
 
 from itertools import compress
 
@@ -8,6 +8,7 @@ from wholeturn._model.turns import latest_typed
 from wholeturn._trimming.ladder import Ladder
 
 from .fates import Fates
+from .groups import groups
 from .protocol import Sheet, Verdict, View
 from .rows import finding, rows
 from .session import Session, options_from
@@ -25,16 +26,21 @@ def view(session: Session, window: tuple[int, int] = (0, 40), unchecked: bool = 
     history = ladder.outline.history
     shown = range(len(history))[slice(*window) if len(history) > ALL_ROWS else slice(None)]
     violations = [] if unchecked else session.violations
+    unpaired = session.stage("unpaired", (history, unchecked), lambda: _unpaired(violations))
     return {
         "sheet": session.stage(
             "sheet", (ladder, unchecked), lambda: _sheet(session, violations, not unchecked)
         ),
         "verdict": _verdict(session, fates, fits),
-        "bar": fates.bar(),
+        "groups": groups(fates, unpaired),
         "report": _report(session, fates) if fits else CANNOT_FIT,
         "rows": rows(session, fates, shown, violations),
         "needsText": not history.format.has_text and bool(options_from(session.settings).needing_text()),
     }
+
+
+def _unpaired(violations: list[Violation]) -> set[int | None]:
+    return {each.index for each in violations if each.code in ("unanswered-call", "orphan-result")}
 
 
 def _report(session: Session, fates: Fates) -> str:

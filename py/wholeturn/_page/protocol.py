@@ -6,7 +6,7 @@ from wholeturn._model.data import Json
 from wholeturn._model.errors import Sentence
 
 Settings = Annotated[Json, "Settings"]  # Options of `fit` by name. One that is off is absent.
-Segment = tuple[Literal["held", "kept", "dropped", "recalled", "note"], int, int]  # Tokens before, and sent.
+BlockKind = Literal["setup", "typed", "call", "result", "reply", "note", "many"]
 
 
 class Problem(TypedDict):
@@ -88,10 +88,29 @@ class Row(Message):
     note: NotRequired[Note]  # It goes in front of this message.
 
 
+class Block(TypedDict):
+    """One message in the picture or, as `many`, more of them than can be drawn one by one."""
+
+    kind: BlockKind
+    tokens: int  # Its size in the history. A note, which trimming adds, has none.
+    sent: int | None  # Its size in what is sent, or None if it is dropped.
+    index: NotRequired[int]
+    unpaired: NotRequired[bool]
+
+
+class Group(TypedDict):
+    """The head, a turn, or a run of turns."""
+
+    turn: int
+    turns: int
+    fate: Literal["held", "kept", "dropped", "recalled"]
+    blocks: list[Block]
+
+
 class View(TypedDict):
     sheet: Sheet
     verdict: Verdict
-    bar: list[Segment]
+    groups: list[Group]
     report: str
     rows: list[Row]
     needsText: bool

@@ -5,7 +5,7 @@ import { doc, setBudget } from "../state/store";
 import { t } from "../ui/i18n";
 import { NumberField } from "./NumberField";
 
-/** The end of the slider and of the bar: a round number somewhat above the whole history. */
+/** The end of the slider and of the picture: a round number somewhat above the whole history. */
 export function scaleFor(total: number): number {
   const unit = 10 ** Math.max(1, Math.floor(Math.log10(total || 1)) - 1);
   return Math.ceil(((total || 1) * 1.12) / unit) * unit;

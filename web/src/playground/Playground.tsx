@@ -6,8 +6,8 @@ import { Fold } from "../ui/Fold";
 import { t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { Prose } from "../ui/Prose";
-import { Bar } from "./Bar";
 import { Budget } from "./Budget";
+import { Drawing } from "./Drawing";
 import { Editor } from "./Editor";
 import { Findings } from "./Findings";
 import { PythonStatus } from "./PythonStatus";
@@ -95,7 +95,7 @@ function Picture({ compact, editable }: { compact: boolean; editable: boolean })
       {now.needsText && <p class="notice">{t("picture.needs-text")}</p>}
       {tab === "turns" ? (
         <>
-          <Bar {...now} />
+          <Drawing {...now} />
           <Rows {...now} />
         </>
       ) : (

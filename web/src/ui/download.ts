@@ -1,7 +1,7 @@
-/** Save `text` as a file called `name`. */
-export function download(name: string, text: string): void {
+/** Save `content` as a file called `name`. */
+export function download(name: string, content: string | Blob): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = name;
   link.click();
   // The browser reads the blob some time after the click.

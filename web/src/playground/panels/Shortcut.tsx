@@ -81,7 +81,7 @@ function Table({ rows, turnTokens, countTokens }: Comparison) {
       </tbody>
       <tfoot>
         <tr>
-          <th scope="row">{t("bar.sent")}</th>
+          <th scope="row">{t("shortcut.sent")}</th>
           <td>{turnTokens === null ? t("strategies.cannot") : t("tokens.count", { count: turnTokens })}</td>
           <td>{t("tokens.count", { count: countTokens })}</td>
         </tr>

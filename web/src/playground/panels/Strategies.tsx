@@ -1,11 +1,11 @@
 /** One history and budget under each strategy. */
 
-import type { Strategy } from "../../engine/protocol";
+import type { Group, Strategy } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
 import { panel, setPanel, setSettings } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { t } from "../../ui/i18n";
-import { Strip } from "../Bar";
+import { total } from "../../ui/picture/groups";
 import { Replay } from "./Replay";
 import { usePanel } from "./usePanel";
 
@@ -50,7 +50,6 @@ export function Strategies(answer: Answer) {
 
 function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolean }) {
   const { name, settings, chosen, outcome } = strategy;
-  const scale = outcome?.bar.reduce((sum, [, before, sent]) => sum + Math.max(before, sent), 0) ?? 1;
   return (
     <label class="strategy">
       <input
@@ -66,10 +65,7 @@ function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolea
       </span>
       {outcome && (
         <>
-          <Strip
-            bar={outcome.bar.map(([fate, was, sent]) => [fate, fate === "dropped" ? was : sent, 0])}
-            scale={scale}
-          />
+          <Strip groups={outcome.groups} />
           <span class="line figures">
             <span>
               {outcome.tokens === null
@@ -87,5 +83,19 @@ function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolea
         </>
       )}
     </label>
+  );
+}
+
+/** The turns in one line, each as wide as it is sent or, if it is dropped, as it was. */
+function Strip({ groups }: { groups: Group[] }) {
+  const piece = (name: string, tokens: number) =>
+    tokens > 0 && <i class={name} style={{ flexGrow: tokens }} />;
+  return (
+    <div class="strip">
+      {groups.map((group) => [
+        piece("note", group.blocks.find(({ kind }) => kind === "note")?.sent ?? 0),
+        piece(group.fate, total([group], group.fate === "dropped" ? "tokens" : "sent")),
+      ])}
+    </div>
   );
 }

@@ -1,0 +1,56 @@
+"""What the picture draws: each turn as a group of blocks, one for each message.
+
+A long history has more messages than the picture has pixels. There, a run of turns that share a fate is
+one block, so the picture costs the same to draw however long the history is.
+"""
+
+from collections.abc import Collection
+
+from wholeturn._model.history import History
+
+from .fates import Fates
+from .protocol import Block, BlockKind, Group
+
+_MAX_BLOCKS = 150
+
+
+def groups(fates: Fates, unpaired: Collection[int | None] = ()) -> list[Group]:
+    """`unpaired` are the messages with a call that has no result, or a result that has no call."""
+    outline, note = fates.outline, fates.plan.note
+    history, meter, turns = outline.history, outline.meter, outline.turns
+
+    def block(index: int) -> Block:
+        return {
+            "kind": _kind(history, index),
+            "index": index,
+            "tokens": meter.costs[index],
+            "sent": fates.rewrites.costs[index] if fates.stays[index] else None,
+            "unpaired": index in unpaired,
+        }
+
+    made: list[Group] = []
+    for fate, span in fates.spans:
+        members = range(len(history))[span]
+        first, last = (turns.of(members[0]), turns.of(members[-1])) if members else (-1, -1)
+        has_room = len(history) <= _MAX_BLOCKS or len(members) * len(fates.spans) <= _MAX_BLOCKS
+        if first == last and has_room:
+            blocks = list(map(block, members))
+        else:
+            blocks = [{"kind": "many", "tokens": sum(meter.costs[span]), "sent": fates.sent(span) or None}]
+        made.append({"turn": first + 1, "turns": last - first + 1, "fate": fate, "blocks": blocks})
+
+    if meter.fixed:
+        made[0]["blocks"].insert(0, {"kind": "setup", "tokens": meter.fixed, "sent": meter.fixed})
+    if note:
+        dropped = next(group for group in made if group["fate"] == "dropped")
+        dropped["blocks"].insert(0, {"kind": "note", "tokens": 0, "sent": note.tokens})
+    return made
+
+
+def _kind(history: History, index: int) -> BlockKind:
+    role, kinds = history.roles[index], {part.kind for part in history.parts[index]}
+    if role == "system":
+        return "setup"
+    if role == "assistant":
+        return "call" if "call" in kinds else "reply"
+    return "result" if "result" in kinds else "typed"

@@ -1,0 +1,187 @@
+/**
+ * The picture: a history above, what is sent below, and the budget as a line through both.
+ * Each message is as wide as its tokens, and a band leads each one that stays to its new place.
+ */
+import { number, t } from "../i18n";
+import { Canvas, colour, type Drawn, type Key, Label, legend, Marker, textWidth } from "./Canvas";
+import { type Group, total } from "./groups";
+import { type Box, layOut, type Span } from "./layout";
+import { HEIGHT, Lock, type Look, Message, Tile } from "./shapes";
+
+interface Props {
+  groups: Group[];
+  /** Without one, no line is drawn. */
+  budget?: number;
+  /** What to call the line, if not the budget. */
+  budgetName?: string;
+  /** The tokens that the full width stands for. Set it to hold the picture still while the budget moves. */
+  scale?: number;
+  /** Draws only the history and the budget, for a reader who is to predict the rest. */
+  hideOutcome?: boolean;
+  /** Leaves the turns unmarked, for a reader who has not met them yet. */
+  hideTurns?: boolean;
+  /** For a pointer. A block can be too thin to touch, so offer a checkbox for each message too. */
+  onChoose?(index: number): void;
+  chosen?: number[];
+}
+
+const UPPER = 48;
+const BETWEEN = UPPER + HEIGHT;
+const LOWER = BETWEEN + 58;
+const BOTTOM = LOWER + HEIGHT;
+const KINDS = ["setup", "typed", "call", "result", "reply", "many", "note"] as const;
+
+export function Picture(props: Props) {
+  const { groups, budget = Infinity, hideOutcome, hideTurns } = props;
+  const [before, sent] = [total(groups, "tokens"), total(groups, "sent")];
+  const isOver = !hideOutcome && sent > budget;
+  const ink = isOver ? "error" : "ink";
+  const words = {
+    history: t("picture.history", { count: before }),
+    budget: budget < Infinity ? (props.budgetName ?? t("picture.budget", { budget })) : "",
+    sent: hideOutcome ? "" : t(isOver ? "picture.over" : "picture.sent", { count: sent }),
+  };
+
+  function draw(width: number): Drawn {
+    const perToken = width / (props.scale ?? 1.04 * Math.max(before, props.budget ?? 1));
+    const [above, below] = [layOut(groups, "tokens", perToken), layOut(groups, "sent", perToken)];
+    const sentBoxes = below.flatMap((span) => span.boxes);
+    const line = budget * perToken;
+
+    // The few tokens that every request starts with are a sliver, which needs no key.
+    const seen = (hideOutcome ? above : [...above, ...below])
+      .flatMap((span) => span.boxes)
+      .filter(({ block, width }) => width > (block.kind === "setup" ? 5 : 0));
+    const looks: Look[] = KINDS.filter((kind) => seen.some(({ block }) => block.kind === kind));
+    if (!hideOutcome) looks.push("dropped");
+    const keys = looks.map((look): Key => [t(`picture.${look}`), <Tile key={look} look={look} />]);
+    if (!hideOutcome && !hideTurns) keys.push([t("picture.held"), <Lock key="held" />]);
+    const [height, drawnKeys] = legend(keys, hideOutcome ? LOWER : BOTTOM + 38, width);
+
+    return [
+      height,
+      // A run of many turns changes its size as well as its place, so it cannot glide.
+      <g key="picture" class={looks.includes("many") ? undefined : "glides"}>
+        <Label
+          x={0}
+          y={hideTurns ? UPPER - 12 : 14}
+          text={words.history}
+          anchor="start"
+          size={15}
+          ink="ink"
+          bold
+        />
+        {!hideTurns &&
+          above.map((span) => <Bracket key={span.group.turn} span={span} hideOutcome={hideOutcome} />)}
+        {!hideOutcome && (
+          <>
+            {above
+              .flatMap((span) => span.boxes)
+              .map((box, position) => (
+                <Band key={box.block.index ?? -1 - position} from={box} to={sentBoxes[position] as Box} />
+              ))}
+            <Row spans={below} y={LOWER} />
+            <Label x={0} y={BOTTOM + 24} text={words.sent} anchor="start" size={15} ink={ink} bold />
+          </>
+        )}
+        <Row {...props} spans={above} y={UPPER} />
+        {/* Faint where it crosses the history, so that the sizes can be read through it. */}
+        {line <= width && (
+          <path
+            d={`M${line} ${UPPER - 6}V${BETWEEN}`}
+            stroke={colour(ink)}
+            stroke-width={2.5}
+            opacity={0.3}
+          />
+        )}
+        {line <= width && (
+          <Marker
+            x={line}
+            from={BETWEEN}
+            to={hideOutcome ? BETWEEN + 30 : BOTTOM + 6}
+            y={BETWEEN + 20}
+            text={words.budget}
+            width={width}
+            ink={ink}
+          />
+        )}
+        {drawnKeys}
+      </g>,
+    ];
+  }
+
+  return <Canvas label={Object.values(words).filter(Boolean).join(". ")}>{draw}</Canvas>;
+}
+
+function Row({ spans, y, hideOutcome, onChoose, chosen }: Partial<Props> & { spans: Span[]; y: number }) {
+  const isHistory = y === UPPER;
+  const drawn = spans.flatMap(({ group, boxes }) =>
+    boxes.map((box, position) => {
+      const { block, gone } = box;
+      const { index = -1 } = block;
+      let look: Look = block.kind;
+      if (isHistory && !hideOutcome && block.sent === null) look = "dropped";
+      if (!isHistory && block.unpaired) look = "unpaired";
+      const choose = onChoose && index >= 0 ? () => onChoose(index) : undefined;
+      return (
+        // biome-ignore lint/a11y/noStaticElementInteractions: the caller offers checkboxes that do the same.
+        <g
+          key={`${group.turn} ${block.kind} ${index}`}
+          class={choose ? "moves choosable" : "moves"}
+          transform={`translate(${box.x} ${gone ? y + 36 : y})`}
+          opacity={gone ? 0 : 1}
+          onClick={choose}
+        >
+          <Message
+            box={box}
+            look={look}
+            tokens={isHistory ? block.tokens : (block.sent ?? block.tokens)}
+            later={boxes.slice(position + 1)}
+          />
+          {chosen?.includes(index) && (
+            <rect y={HEIGHT + 4} width={box.width} height={5} fill={colour("ink")} />
+          )}
+        </g>
+      );
+    }),
+  );
+  // Last to first, so that a call's plug lies on top of its result.
+  return drawn.reverse();
+}
+
+/** Marks a turn as one thing, with the longest of its names that there is room for. */
+function Bracket({ span: { group, start, end }, hideOutcome }: { span: Span; hideOutcome?: boolean }) {
+  const { turn, turns, fate } = group;
+  let names = [t("picture.turn", { turn }), number(turn)];
+  if (turns > 1) names = [t("picture.turns", { count: turns })];
+  if (!turn) names = [t("picture.task")];
+  const isSent = total([group], "sent") > 0;
+  const outcome = isSent ? fate === "recalled" && t("picture.recalled") : t("picture.dropped");
+  if (outcome && !hideOutcome) names.unshift(`${names[0]}: ${outcome}`);
+  const locked = !hideOutcome && isSent && fate === "held";
+  const lock = locked ? 14 : 0;
+  const name = names.find((text) => textWidth(text) + lock < end - start - 3) ?? "";
+  const middle = (start + end + lock) / 2;
+  return (
+    end > start && (
+      <>
+        <path d={`M${start} ${UPPER - 3}v-4H${end}v4`} fill="none" stroke={colour("edge")} />
+        <Label x={middle} y={UPPER - 13} text={name} ink="ink" />
+        {locked && <Lock x={Math.max(0, middle - textWidth(name) / 2 - 12)} y={UPPER - 24} />}
+      </>
+    )
+  );
+}
+
+/** Leads a message from the history to its place in what is sent. */
+function Band({ from, to }: { from: Box; to: Box }) {
+  const [fromEnd, toEnd, y] = [from.x + from.width, to.x + to.width, (BETWEEN + LOWER) / 2];
+  return (
+    <path
+      class="moves"
+      d={`M${from.x} ${BETWEEN}C${from.x} ${y} ${to.x} ${y} ${to.x} ${LOWER}H${toEnd}C${toEnd} ${y} ${fromEnd} ${y} ${fromEnd} ${BETWEEN}Z`}
+      fill={colour("accent")}
+      opacity={from.gone || to.gone ? 0 : 0.13}
+    />
+  );
+}

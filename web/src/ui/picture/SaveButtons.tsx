@@ -1,0 +1,24 @@
+import { t } from "../i18n";
+
+/** Saves the picture of the `figure` that they stand in. */
+export function SaveButtons() {
+  return (
+    <span class="save hint">
+      {t("picture.save")}
+      {(["svg", "png"] as const).map((type) => (
+        <button
+          key={type}
+          type="button"
+          class="quiet"
+          aria-label={t("picture.save-as", { type: type.toUpperCase() })}
+          onClick={async ({ currentTarget }) => {
+            const picture = currentTarget.closest("figure")?.querySelector(".canvas") as SVGSVGElement;
+            await (await import("./save")).save(picture, type);
+          }}
+        >
+          {type.toUpperCase()}
+        </button>
+      ))}
+    </span>
+  );
+}

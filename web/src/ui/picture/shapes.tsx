@@ -1,0 +1,96 @@
+/** How a message looks. A call has a plug that sits in a socket of its result, like two jigsaw pieces. */
+import { number } from "../i18n";
+import { colour, Label, textWidth } from "./Canvas";
+import type { Block } from "./groups";
+import type { Box } from "./layout";
+
+export const HEIGHT = 56;
+const PLUG_Y = 40;
+const PLUG_DEPTH = 8;
+
+export type Look = Block["kind"] | "dropped" | "unpaired";
+
+const LOOKS: Record<Look, [fill: string, edge: string, ink: string]> = {
+  typed: ["ink", "ink", "paper"],
+  setup: ["muted", "muted", "paper"],
+  call: ["accent", "accent", "on-accent"],
+  result: ["accent-soft", "accent", "ink"],
+  reply: ["paper", "accent", "ink"],
+  note: ["warning", "warning", "paper"],
+  many: ["accent-soft", "accent", "ink"],
+  dropped: ["panel", "edge", "muted"],
+  unpaired: ["error-soft", "error", "error"],
+};
+
+export function Tile({ look, width = 14, height = 14 }: { look: Look; width?: number; height?: number }) {
+  const [fill, edge] = LOOKS[look].map(colour);
+  return (
+    <g fill={fill} stroke={edge}>
+      <rect
+        width={width}
+        height={height}
+        rx={Math.min(4, width / 4)}
+        stroke-width={look === "unpaired" ? 2 : Math.min(1, width / 12)}
+        stroke-dasharray={look === "dropped" ? "4 3" : undefined}
+      />
+      {look === "many" && (
+        <path d={`M4 ${height / 2}H${width}`} stroke-width={height} stroke-dasharray="1 4" />
+      )}
+    </g>
+  );
+}
+
+export const Lock = ({ x = 2, y = 1 }) => (
+  <path
+    d={`M${x} ${y + 5}h1.5v-1.5a3.5 3.5 0 0 1 7 0v1.5h1.5v7h-10zm3 0h4v-1.5a2 2 0 0 0-4 0z`}
+    fill={colour("ink")}
+    fill-rule="evenodd"
+  />
+);
+
+interface Props {
+  box: Box;
+  look: Look;
+  tokens: number;
+  /** The blocks that follow it in its turn. */
+  later: Box[];
+}
+
+export function Message({ box: { block, x, width, gone }, look, tokens, later }: Props) {
+  const [fill, edge, ink] = LOOKS[look];
+  const { index, name = "", kind } = block;
+  const numbered = index === undefined ? "" : `#${number(index)}`;
+  const title = [`${numbered} ${name}`.trim(), numbered].find((text) => textWidth(text, 12) < width);
+  const socket = kind === "result" && hasSocket(width) ? PLUG_DEPTH + 4 : 0;
+  const size = number(tokens);
+
+  // Where each of a call's plugs ends: in one of its results or, if it has none, in the air.
+  let plugs = later
+    .filter((box) => box.block.kind === "result" && !box.block.unpaired && box.gone === gone)
+    .filter((box) => hasSocket(box.width))
+    .map((box) => box.x - x);
+  if (look === "unpaired") plugs = [width];
+  return (
+    <>
+      <Tile look={look} width={width} height={HEIGHT} />
+      {socket > 0 && look === "unpaired" && (
+        <path d={`M-1 ${PLUG_Y - 3}h4a6 6 0 1 1 0 6h-4`} fill={colour("paper")} stroke={colour(edge)} />
+      )}
+      {kind === "call" &&
+        plugs.map((end) => (
+          <path
+            key={end}
+            d={`M${width - 1} ${PLUG_Y - 2.5}H${end + 3}a5 5 0 1 1 0 5H${width - 1}`}
+            fill={colour(fill)}
+            stroke={colour(edge)}
+          />
+        ))}
+      {title && <Label x={width / 2} y={20} text={title} size={12} ink={ink} bold />}
+      {kind !== "many" && textWidth(size, 12) < width - socket - 3 && (
+        <Label x={(width + socket) / 2} y={PLUG_Y + 4} text={size} size={12} ink={ink} />
+      )}
+    </>
+  );
+}
+
+const hasSocket = (width: number) => width > 2 * PLUG_DEPTH;
