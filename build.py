@@ -54,6 +54,7 @@ def check() -> None:
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
+    run(program("lint-imports", str(PYTHON.parent)), "--no-cache", quiet=True)
     write_protocol()
     run(program("npm"), "run", "--silent", "check", cwd=WEB)
 
@@ -132,7 +133,7 @@ def version(path: str) -> str:
 def run(*command: str | Path, cwd: Path = ROOT, quiet: bool = False) -> None:
     done = subprocess.run(command, cwd=cwd, capture_output=quiet, text=True)
     if done.returncode:
-        print(done.stderr or "", "Failed:", *command, file=sys.stderr)
+        print(done.stdout or "", done.stderr or "", "Failed:", *command, file=sys.stderr)
         sys.exit(done.returncode)
 
 

@@ -16,6 +16,7 @@ from tests.bench.tables import table
 from tests.histories import sound
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
+from wholeturn._model.turns import turn_starts
 from wholeturn._trimming.options import Options
 from wholeturn._trimming.replay import replay
 
@@ -79,7 +80,7 @@ def public_rows(runs, share):
     tallies = {}
     for history in runs.values():
         meter = Meter.offline(history)
-        head = meter.prefix(history.format.turn_starts(history)[0]).total
+        head = meter.prefix(turn_starts(history)[0]).total
         room = int((meter.total - head) * share)
         for name, options in strategies(room, head + room).items():
             follow(history, head + room, options, tallies.setdefault(name, Counter()))

@@ -30,11 +30,11 @@ def test_check_gives_the_verdict_and_the_place(path, named):
     case = json.loads(path.read_text())
     found = errors(case["request"], format=case["format"] if named else None)
     assert bool(found) != case["valid"]
-    assert {finding.index for finding in found} <= {*case["fault_at"], None}
+    assert {finding.index for finding in found} <= set(case["fault_at"] or [None])
 
 
 @each_case
-def test_repair_mends_the_bad_and_leaves_the_good(path):
+def test_repair_fixes_the_bad_and_leaves_the_good(path):
     case = json.loads(path.read_text())
     result = repair(case["request"])
     if case["valid"]:

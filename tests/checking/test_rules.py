@@ -4,18 +4,14 @@ A row is a request and the findings that `check` must give, all of them. In a fi
 and the number is the index.
 """
 
-import re
-from pathlib import Path
-
 import pytest
 
-from tests.histories import FORMATS
 from wholeturn import check, repair
-from wholeturn._formats.catalogue import FINDINGS
+from wholeturn._model.findings import RULES
 
 ROWS = {}
-UNMENDABLE = {"no-messages", "search-result-altered", "mixed-function-styles", "media-from-assistant"}
-UNMENDABLE |= {"foreign-message", "unsupported-role"}
+UNFIXABLE = {"no-messages", "search-result-altered", "mixed-function-styles", "media-from-assistant"}
+UNFIXABLE |= {"foreign-message", "unsupported-role"}
 
 
 def rows(format, key, settings):
@@ -232,6 +228,9 @@ def chat_rows():
     row("empty texts", "", said("user", ""), calls("a"), tool("a", ""))
     row("a refusal", "", USER, said("assistant", None, refusal="No."), USER)
     row("results out of order, ids used again", "", *ask, tool("a"), calls("a", "b"), tool("b"), tool("a"))
+    row("nothing at all", "no-messages None")
+    row("a call from the user", "call-from-user 0", calls("a") | USER)
+    row("another API's block", "foreign-message 1", USER, assistant({"type": "tool_use"}), USER)
 
 
 def responses_rows():
@@ -289,6 +288,8 @@ def responses_rows():
     row("a call_id used again", "", USER, call("a"), call("a"), ra, ra, call("a"), ra)
     row("a call_id used again inside a pair", "", USER, call("a"), USER, call("a"), ra, ra)
     row("items that stand alone", "", USER, {"type": "web_search_call", "id": "ws_1"}, {"type": "new"})
+    row("a call with the user's role", "call-from-user 1", USER, call("a", role="user"))
+    row("an unknown role", "unsupported-role 0", said("human"))
 
 
 def gemini_rows():
@@ -355,6 +356,9 @@ def gemini_rows():
         person(nulls | {"function_response": {"name": "a"}}),
     ]
     row("a Python dump", "", task, *dumped)
+    row("nothing at all", "no-messages None")
+    row("a call from the user", "call-from-user 0", person(text, a))
+    row("another API's block", "foreign-message 1", task, user({"type": "tool_result"}))
 
 
 def bedrock_rows():
@@ -414,9 +418,66 @@ def bedrock_rows():
     row("two user messages, and a newline beside text", "", task, user(text, {"text": "\n"}))
     row("text behind a result, and an id used again", "", *ask, user(ra, text), assistant(a), user(ra))
     row("a built-in tool", "", task, assistant(call("s", type="server_tool_use"), result("s"), text), task)
+    row("nothing at all", "no-messages None")
+    row("a call from the user", "call-from-user 0", user(text, a))
+    row("a result twice", "duplicate-result 2", *ask, user(ra, ra))
+    row("another API's block", "foreign-message 1", task, user({"type": "tool_result"}))
+    search, found = call("s", type="server_tool_use"), result("s", type="server_tool_result")
+    row("a built-in tool with no result", "unanswered-server-call 1", task, assistant(search, text), task)
+    row("a built-in tool with no call", "orphan-server-result 1", task, assistant(found, text), task)
+    row(
+        "text while a built-in tool waits",
+        "interrupted-server-call 2",
+        task,
+        assistant(search),
+        task,
+        assistant(found),
+        task,
+    )
+    signed = {"reasoningContent": {"reasoningText": {"text": "Hmm.", "signature": "s"}}}
+    row("a reply that ends in thinking", "ends-in-thinking 1", task, assistant(signed), task, modelId=claude)
+    row(
+        "two replies with thinking",
+        "joined-thinking? 2",
+        task,
+        *[assistant(signed, text)] * 2,
+        task,
+        modelId=claude,
+    )
+    row(
+        "a system message before the user",
+        "misplaced-system 1",
+        task,
+        said("system", [text]),
+        task,
+        modelId="claude-opus-5",
+    )
 
 
-for add_rows in (anthropic_rows, chat_rows, responses_rows, gemini_rows, bedrock_rows):
+def lesson_rows():
+    row = rows("lesson", "messages", {})
+    task, reply, text = ("user", 1, "task"), ("assistant", 1, "text"), ("user", 1, "text")
+    call, result = ("assistant", 1, "tool_use"), ("user", 1, "tool_result")
+    row("nothing at all", "no-messages None")
+    row("a result alone", "orphan-result 2", task, reply, result)
+    row("a call alone", "unanswered-call 1", task, call, text)
+    row("a late result", "misplaced-result 3", task, call, text, result)
+    row("a result twice", "duplicate-result 3", task, call, result, result)
+    row("a call from the user", "call-from-user 2", task, reply, ("user", 1, "tool_use"))
+    row("a reply last", "ends-on-assistant 1", task, reply)
+    row("the user twice", "repeated-role? 1", task, text)
+    row("no task", "misplaced-task 0", text)
+    row(
+        "a result from the model",
+        "wrong-kind 2, orphan-result 2, unanswered-call 1",
+        task,
+        call,
+        ("assistant", 1, "tool_result"),
+        text,
+    )
+
+
+for add_rows in (anthropic_rows, chat_rows, responses_rows, gemini_rows, bedrock_rows, lesson_rows):
     add_rows()
 
 
@@ -435,7 +496,7 @@ def test_repair_clears_the_errors_and_leaves_the_warnings(name):
     format, request, _ = ROWS[name]
     errors = {finding.code for finding in check(request, format=format) if finding.severity == "error"}
     result = repair(request, format=format)
-    assert {finding.code for finding in result.unmended} <= errors & UNMENDABLE
+    assert {finding.code for finding in result.unmended} <= errors & UNFIXABLE
     assert errors or result.edits == []
     assert repair(result.history, format=format).edits == []
 
@@ -445,25 +506,14 @@ def test_the_limit_on_messages():
 
 
 def test_every_code_has_a_test():
-    tested = {
-        entry.split()[0].rstrip("?")
-        for *_, expected in ROWS.values()
-        for entry in expected.split(", ")
-        if entry
-    }
-    assert FINDINGS.templates.keys() - tested == {"too-many-messages", "misplaced-task", "wrong-kind"}
+    entries = (entry for *_, expected in ROWS.values() for entry in expected.split(", ") if entry)
+    assert RULES.keys() - {entry.split()[0].rstrip("?") for entry in entries} == {"too-many-messages"}
 
 
-def test_the_table_in_the_docs_agrees_with_the_rules():
-    text = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
-    cells = re.findall(r"^\| `([a-z-]+)` \| ([ACRGBL ]+) \| ([^|]+) \| ([^|]+) \|$", text, re.MULTILINE)
-    table = {code: rest for code, *rest in cells}
-    assert table.keys() == FINDINGS.templates.keys()
-    letters = dict(zip(FORMATS, "ACRGB", strict=True))
+def test_each_record_says_what_its_rule_does():
     for name, (format, request, _) in ROWS.items():
-        unmended = {finding.code for finding in repair(request, format=format).unmended}
+        left = {finding.code for finding in repair(request, format=format).unmended}
         for finding in check(request, format=format):
-            where, severity, remedy = table[finding.code]
-            assert letters[format] in where, name
-            assert finding.severity in severity.lower(), name
-            assert finding.code not in unmended or "nothing" in remedy.lower(), name
+            rule = RULES[finding.code]
+            assert finding.severity == rule.severity or rule.varies, name
+            assert finding.code not in left or not rule.fix or "nothing" in rule.fix, name

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests import histories
 from tests.bench import estimate as bench
 from tests.bench.estimate_data import DATA, FORMATS, long_record, records
-from wholeturn import CannotFit, UnreadableHistory, count, fit
+from wholeturn import CannotFit, UnreadableHistory, _formats, count, fit
 from wholeturn._counting import fitted, text
 from wholeturn._counting.estimate import Estimator
 from wholeturn._counting.families import identify
@@ -94,7 +94,7 @@ def test_an_error_is_stated_only_where_one_was_measured():
     ],
 )
 def test_a_model_belongs_to_its_family(format, model, family):
-    assert identify(format, model).family == family
+    assert identify(_formats.FORMATS[format], model).family == family
 
 
 CHANCE = random.Random(1)

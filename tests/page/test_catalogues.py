@@ -8,9 +8,9 @@ import pytest
 
 from tests.catalogues import LANGUAGES, catalogue, parts
 from wholeturn._formats import FORMATS
-from wholeturn._formats.base import SHAPES
 from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import DATA
+from wholeturn._model.errors import SHAPES
 from wholeturn._text.faults import say
 from wholeturn._trimming.options import OPTIONS
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wholeturn import CannotFit, check, fit, lesson, repair
-from wholeturn._formats.lesson import report
+from wholeturn._text.report import report
 
 EXAMPLE = [
     ("user", 1200, "task"),

@@ -14,12 +14,12 @@ def check(history: Any, *, format: str | None = None, model: str | None = None) 
     Rules that are unsure, or that depend on a model that is not known, give warnings. An empty list
     means no known problems, not that the API will accept the request.
     """
-    return [fault.finding() for fault in violations(view(history, format, model))]
+    return [violation.finding() for violation in violations(view(history, format, model))]
 
 
 def violations(history: History) -> list[Violation]:
-    foreign = foreign_messages(history)
-    found = [Violation("foreign-message", index, detail=name) for index, name in foreign.items()]
+    found = foreign_messages(history)
     # What the rules say of a message that they cannot read would mislead, and their fixes would harm it.
-    found += (fault for fault in history.format.faults(history) if fault.index not in foreign)
-    return sorted(found, key=lambda fault: -1 if fault.index is None else fault.index)
+    foreign = {violation.index for violation in found}
+    found += (violation for violation in history.format.violations(history) if violation.index not in foreign)
+    return sorted(found, key=lambda violation: -1 if violation.index is None else violation.index)

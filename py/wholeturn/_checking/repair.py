@@ -1,40 +1,23 @@
-"""Mending a history with the fixes that the rules attach to their faults.
+"""Repairing a history with the fixes that the rules attach to their violations.
 
-One fix can uncover another fault (a removed orphan leaves an empty message), so this works in passes.
+One fix can uncover another violation (a removed orphan leaves an empty message), so this works in passes,
+each of which applies the fixes of the earliest stage that has any.
 It remembers where each message came from, and states the outcome as edits to the original.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
 from wholeturn._model.edits import Edit, apply, drop, insert, replace
-from wholeturn._model.findings import Violation
+from wholeturn._model.findings import RULES, Violation
 from wholeturn._model.history import History
 from wholeturn._model.result import Result
 
 from .check import violations
 
-_MAX_PASSES = 30  # Chains are a few faults long, whatever the length of the history.
-# Each pass mends the first of these stages that has faults, since its fixes may clear or shift later ones.
-_STAGES = (
-    ("misplaced-compaction", "misplaced-task"),
-    ("malformed-content", "wrong-kind", "unsupported-role", "missing-function-name"),
-    ("call-from-user",),
-    ("bad-call-id", "duplicate-call-id", "duplicate-item-id"),
-    ("unanswered-call",),  # Ahead of emptiness, since an emptied message is where the stand-in belongs.
-    ("empty-message", "blank-text", "empty-compaction"),
-    ("orphan-result", "duplicate-result", "orphan-server-result", "unanswered-server-call"),
-    ("misplaced-result", "interrupted-server-call"),
-    ("misplaced-system",),
-    ("result-not-first",),
-    ("undeclared-tool", "unsigned-thinking", "reasoning-without-follower", "too-many-cache-marks"),
-    ("content-beside-result", "text-after-result"),
-)
-_STAGE_OF = {code: position for position, codes in enumerate(_STAGES) for code in codes}
-# These may be mere warnings, but repair does not leave one behind that it brought about itself.
-_ENDS = {"starts-with-assistant", "ends-on-assistant"}
-_CACHE_MARKS = {"too-many-cache-marks", "misplaced-cache-mark"}  # Moving these spoils no thinking.
+_MAX_PASSES = 30  # Chains are a few fixes long, whatever the length of the history.
 
 
 class _Trace(NamedTuple):
@@ -45,22 +28,23 @@ class _Trace(NamedTuple):
 def repair(history: Any, *, format: str | None = None, model: str | None = None) -> Result:
     """Clear a history's errors with as few edits as possible.
 
-    Each edit's reason is the code of the finding that it mends. Errors that no edit can clear are in
+    Each edit's reason is the code of the finding that it fixes. Errors that no edit can clear are in
     `unmended`. A sound history comes back unchanged.
     """
-    return mend(view(history, format, model))
+    return repair_view(view(history, format, model))
 
 
-def mend(original: History) -> Result:
+def repair_view(original: History) -> Result:
     draft = _Draft(original)
     found = violations(original)
-    avoided = _ENDS - {fault.code for fault in found}
+    at_first = {violation.code for violation in found}
     for _ in range(_MAX_PASSES):
-        fixable = [f for f in found if f.fix and (f.severity == "error" or f.code in avoided)]
-        if not fixable:
+        due = [violation for violation in found if _is_due(violation, at_first)]
+        if not due:
             break
-        stage = min(map(_stage, fixable))
-        draft.apply([e._replace(reason=f.code) for f in fixable if _stage(f) == stage for e in f.fix])
+        stage = min(violation.rule.stage for violation in due)
+        now = [violation for violation in due if violation.rule.stage == stage]
+        draft.apply([edit._replace(reason=violation.code) for violation in now for edit in violation.fix])
         found = violations(draft.history)
     if (first := draft.first_change()) is not None and original.format.binds_thinking(original):
         later = range(first, len(draft.history))
@@ -78,12 +62,17 @@ def mend(original: History) -> Result:
         tokens=meter.total,
         counted=meter.counted,
         edits=original.rooted(edits),
-        unmended=[fault.finding() for fault in found if fault.severity == "error"],
+        unmended=[violation.finding() for violation in found if violation.severity == "error"],
     )
 
 
-def _stage(fault: Violation) -> int:
-    return _STAGE_OF.get(fault.code, len(_STAGES))
+def _is_due(violation: Violation, at_first: set[str]) -> bool:
+    caused = violation.rule.never_caused and violation.code not in at_first
+    return bool(violation.fix) and (violation.severity == "error" or caused)
+
+
+def _spoil_thinking(codes: Iterable[str]) -> bool:
+    return any(RULES[code].spoils_thinking for code in codes)
 
 
 class _Draft:
@@ -115,11 +104,10 @@ class _Draft:
 
     def first_change(self) -> int | None:
         """The first position in the draft that does not continue the original unchanged."""
-        if not _CACHE_MARKS.issuperset(self.body_reasons.values()):
+        if _spoil_thinking(self.body_reasons.values()):
             return 0
         same = (
-            trace.origin == i and _CACHE_MARKS.issuperset(trace.reasons)
-            for i, trace in enumerate(self.traces)
+            trace.origin == i and not _spoil_thinking(trace.reasons) for i, trace in enumerate(self.traces)
         )
         return next((position for position, unchanged in enumerate(same) if not unchanged), None)
 

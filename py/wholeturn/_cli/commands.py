@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from wholeturn import claude
 from wholeturn._checking.check import violations
-from wholeturn._checking.repair import mend
-from wholeturn._formats.lesson import report
+from wholeturn._checking.repair import repair_view
 from wholeturn._model.data import Json
 from wholeturn._model.edits import Edit
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.findings import Finding
 from wholeturn._model.history import History
 from wholeturn._text import Reading
+from wholeturn._text.report import report
 from wholeturn._trimming.digest import digest
 from wholeturn._trimming.fit import fit
 from wholeturn._trimming.options import OPTIONS
@@ -82,7 +82,7 @@ def check(history: History, reading: Reading, arguments: Namespace) -> Report:
 
 
 def repair(history: History, reading: Reading, arguments: Namespace) -> Report:
-    result = mend(history)
+    result = repair_view(history)
     lines = [f"{edit.action} {_place(edit)}: {edit.reason}" for edit in result.edits]
     lines += [f"not mended: {_line(finding)}" for finding in result.unmended]
     unsaved = result.edits and arguments.output is None

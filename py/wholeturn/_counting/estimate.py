@@ -6,7 +6,8 @@
 from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_list, as_text, to_json
-from wholeturn._model.history import History, Part
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
 
 from . import fitted, media, settings
 from .families import CLAUDE_TOOLS, FAMILIES, Weights, identify
@@ -18,7 +19,7 @@ class Estimator:
 
     def __init__(self, history: History, weights: Weights | None = None) -> None:
         self._history = history
-        self._model = identify(history.format.name, as_text(history.model))
+        self._model = identify(history.format, as_text(history.model))
         self._family = FAMILIES[self._model.family]
         self._weights = weights or fitted.WEIGHTS[self._model.family]
         self._count = counter(fitted.TEXT[self._family.tokenizer])
@@ -75,10 +76,11 @@ class Estimator:
 
     def error(self) -> tuple[int, int] | None:
         """The median and 90th percentile of the error on held-out requests, in percent, if measured."""
-        format = self._history.format.name
+        format = self._history.format
         if not self._model.named:
-            return fitted.ERRORS_WITHOUT_MODEL.get(format)
-        return fitted.ERRORS.get(format) if self._model.family != "other" or format == "bedrock" else None
+            return fitted.ERRORS_WITHOUT_MODEL.get(format.name)
+        measured = self._model.family != "other" or format.counting.others_measured
+        return fitted.ERRORS.get(format.name) if measured else None
 
     def _tool(self, tool: Json) -> float:
         definition, weights = settings.definition(tool), self._weights

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from wholeturn._formats.claude_rules import since
+from wholeturn._formats.shared.claude_rules import since
+from wholeturn._model.history import Format
 
 
 class Weights(NamedTuple):
@@ -57,13 +58,6 @@ FAMILIES = {
 }
 CLAUDE_TOOLS = {"web_search": 1700, "code_execution": 4200, "computer": 1200, "bash": 250, "tool_search": 380}
 
-_UNNAMED = {
-    "anthropic": "claude",
-    "openai-chat": "gpt-4",
-    "openai-responses": "gpt-5",
-    "gemini": "gemini",
-    "bedrock": "claude",
-}
 _NAMES = (
     (r"gemini-(1\b|2\.0)", "gemini-2.0"),
     (r"gemini-2|gemma", "gemini"),
@@ -84,19 +78,17 @@ class Model(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def identify(format: str, name: str) -> Model:
+def identify(format: Format, name: str) -> Model:
     """A version that is not known counts as its maker's newest."""
     name = name.lower()
     if re.search("claude|opus|sonnet|haiku|fable|mythos", name):
         return _claude(name if "claude" in name else f"claude-{name.rpartition('/')[2]}")
     family = next((family for pattern, family in _NAMES if re.search(pattern, name)), None)
-    if family == "gpt-5" and format == "openai-chat":
-        return Model("gpt-5-chat", True)
     if family:
-        return Model(family, True)
-    if name and "inference-profile" not in name and format != "gemini":
+        return Model(format.counting.variants.get(family, family), True)
+    if name and "inference-profile" not in name and not format.counting.own_models_only:
         return Model("other", True)
-    family = _UNNAMED.get(format, "other")
+    family = format.counting.usual_family
     return Model(family, False, (496, 588) if family == "claude" else (0, 0))
 
 

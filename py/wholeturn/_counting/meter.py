@@ -8,7 +8,6 @@ from math import ceil, inf
 from typing import Any
 
 from wholeturn._formats import view
-from wholeturn._formats.sizes import whole
 from wholeturn._model.history import History
 from wholeturn._model.result import Counted
 from wholeturn._model.steps import Ask, Steps
@@ -40,9 +39,8 @@ class Meter:
     def offline(cls, history: History, known_tokens: int | None = None) -> Meter:
         """Counts that the messages carry, or else the estimate, scaled to a total that is known."""
         if not history.format.has_text:
-            counted: Counted = "given" if history.format.name == "lesson" else "estimated"
             costs = [message["tokens"] for message in history.messages]
-            return cls(history, costs, whole(history.body.get("fixed")), counted, 1)
+            return cls(history, costs, history.format.fixed_tokens(history.body), history.format.counted, 1)
         estimator = Estimator(history)
         costs = [ceil(estimator.message(parts)) for parts in history.parts]
         meter = cls(history, costs, ceil(estimator.preamble() + estimator.framing()), "estimated", 1)

@@ -1,5 +1,6 @@
-"""One module for each provider: how it writes a history, and what makes it refuse one."""
+"""One folder for each provider: how it writes a history, and what makes it refuse one."""
 
-from .recognise import FORMATS, view
+from .recognise import view
+from .registry import FORMATS
 
 __all__ = ["FORMATS", "view"]

@@ -1,5 +1,6 @@
-"""The sentence of every rule."""
+"""The sentence of every rule, for the page to translate."""
 
-from wholeturn._model.findings import FAULTS
+from wholeturn._model.errors import Phrasebook
+from wholeturn._model.findings import RULES
 
-FINDINGS = FAULTS
+FINDINGS = Phrasebook("fault", {code: rule.sentence for code, rule in RULES.items()})

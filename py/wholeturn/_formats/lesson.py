@@ -1,27 +1,43 @@
 """The lesson's format, in which a message is (role, tokens, kind)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wholeturn import lesson
+from wholeturn._formats.shared import message_rules, pair_rules
 from wholeturn._model.data import Json, as_dict
 from wholeturn._model.edits import Edit, insert, replace
-from wholeturn._model.errors import UnreadableHistory
-from wholeturn._model.findings import Violation
-from wholeturn._model.history import History, Part
+from wholeturn._model.errors import SHAPES, UnreadableHistory
+from wholeturn._model.findings import Rule, Stage, Violation
+from wholeturn._model.hints import Signs
+from wholeturn._model.history import Format, History
+from wholeturn._model.parts import Part
 
-from . import message_rules, pair_rules
-from .base import SHAPES, Format
-
-CANNOT_FIT = "cannot fit"
 FIELDS = ("role", "tokens", "kind")
 _SENDERS = {"task": "user", "tool_use": "assistant", "tool_result": "user", "text": None}
 _PARTS = {"tool_use": "call", "tool_result": "result"}
 _STAND_IN_TOKENS = 10
 
 
+MISPLACED_TASK = Rule(
+    "misplaced-task",
+    "The task is the first message, and only the first.",
+    source="The lesson",
+    fix="Renames the kind, or adds a task",
+    stage=Stage.HEAD,
+)
+WRONG_KIND = Rule(
+    "wrong-kind",
+    "This role cannot send this kind of message.",
+    source="The lesson",
+    fix="Changes the role",
+    stage=Stage.SHAPES,
+)
+
+
 class Lesson(Format):
     name = "lesson"
+    signs = Signs(test=lambda message: "tokens" in message and "kind" in message)
     has_text = False
     schematic = True
     counted = "given"
@@ -46,28 +62,31 @@ class Lesson(Format):
     def parts(self, message: Json, index: int) -> list[Part]:
         return [Part(_PARTS.get(message["kind"], "text"), (index,), message, name="tool")]
 
-    def turn_starts(self, history: History) -> list[int]:
+    def given_turn_starts(self, history: History) -> list[int]:
         return lesson._turn_starts(triples(history))
 
     def answer_span(self, history: History, call: int) -> range:
         return super().answer_span(history, call)[:1]
 
-    def faults(self, history: History) -> Iterator[Violation]:
+    def violations(self, history: History) -> Iterator[Violation]:
         yield from message_rules.has_messages(history)
-        yield from (fault._replace(detail="") for fault in pair_rules.pair_faults(history))
+        yield from (violation._replace(detail="") for violation in pair_rules.pair_violations(history))
         for index, (role, tokens, kind) in enumerate(triples(history)):
             if index == 0 and kind != "task":
                 named = replace((0,), ("user", tokens, "task"))
                 added = insert((0,), ("user", _STAND_IN_TOKENS, "task"))
-                yield Violation("misplaced-task", 0, [named if (role, kind) == ("user", "text") else added])
+                yield MISPLACED_TASK.at(0, [named if (role, kind) == ("user", "text") else added])
             elif index and kind == "task":
-                yield Violation("misplaced-task", index, [replace((index,), (role, tokens, "text"))])
+                yield MISPLACED_TASK.at(index, [replace((index,), (role, tokens, "text"))])
             elif kind != "tool_use" and _SENDERS[kind] not in (role, None):
-                yield Violation("wrong-kind", index, [replace((index,), ("user", tokens, kind))])
+                yield WRONG_KIND.at(index, [replace((index,), ("user", tokens, kind))])
             elif index and role == history.roles[index - 1] and kind != "tool_result":
-                yield Violation("repeated-role", index).doubted()
+                yield message_rules.REPEATED_ROLE.at(index)
         if history and history.messages[-1]["kind"] != "tool_use":
             yield from message_rules.ends_on_user(history, True)
+
+    def as_lines(self, history: History) -> str:
+        return "".join(f"{role} {tokens} {kind}\n" for role, tokens, kind in triples(history))
 
     def message(self, role: str, text: str) -> Any:
         return (role, _STAND_IN_TOKENS, "text")
@@ -81,18 +100,3 @@ class Lesson(Format):
 
 def triples(history: History) -> list[tuple[str, int, str]]:
     return [(message["role"], message["tokens"], message["kind"]) for message in history.messages]
-
-
-def write(history: History) -> str:
-    return "".join(f"{role} {tokens} {kind}\n" for role, tokens, kind in triples(history))
-
-
-def report(kept: Sequence[int] | None, total: int, tokens: int) -> str:
-    """The lesson's report. It stays in English and ASCII in every language."""
-    if kept is None:
-        return CANNOT_FIT
-    return two_lines(map(str, sorted({*range(total)} - {*kept})), map(str, kept), tokens)
-
-
-def two_lines(dropped: Iterable[str], kept: Iterable[str], tokens: int) -> str:
-    return f"dropped: {' '.join(dropped) or 'none'}\nkept: {' '.join(kept) or 'none'} ({tokens:,} tokens)"

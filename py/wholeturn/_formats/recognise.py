@@ -7,36 +7,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_dicts, as_text
-from wholeturn._model.errors import UnreadableHistory
-from wholeturn._model.history import History
+from wholeturn._model.errors import SHAPES, UnreadableHistory
+from wholeturn._model.findings import Rule, Violation
+from wholeturn._model.history import Format, History
 from wholeturn._model.limits import MAX_MESSAGES
 
 from . import sizes
-from .anthropic import Anthropic
-from .base import SHAPES, Format
-from .bedrock import Bedrock
-from .gemini import Gemini
-from .lesson import Lesson
-from .openai_chat import OpenAIChat
-from .openai_responses import OpenAIResponses
-from .signs import TRANSCRIPT, sign
+from .foreign import TRANSCRIPT
+from .registry import FORMATS
+from .signs import sign
 
-FORMATS: dict[str, Format] = {
-    format.name: format
-    for format in (Lesson(), Anthropic(), OpenAIChat(), OpenAIResponses(), Gemini(), Bedrock())
-}
-
-_KEYS = {"input": "openai-responses", "contents": "gemini"}
-# Gateways carry these blocks in other formats too, so they count only where nothing else decides.
-_BLOCK_HINTS = {
-    **dict.fromkeys(("thinking", "redacted_thinking", "compaction", "image", "document"), "anthropic"),
-    **dict.fromkeys(("image_url", "input_audio", "file"), "openai-chat"),
-}
-_BODY_HINTS = {
-    "anthropic": ("anthropic_version",),
-    "bedrock": ("modelId", "toolConfig", "inferenceConfig"),
-    "openai-chat": ("functions", "max_completion_tokens", "response_format", "stream_options"),
-}
+_LIST_KEYS = {format.signs.list_key: name for name, format in FORMATS.items() if format.signs.list_key}
+_TOOL_KEYS = {format.signs.tool_key: name for name, format in FORMATS.items() if format.signs.tool_key}
+_BLOCK_HINTS = {kind: name for name, format in FORMATS.items() for kind in format.signs.block_hints}
 
 
 def message_list(source: Any) -> tuple[str | None, Sequence[Any]]:
@@ -46,14 +29,10 @@ def message_list(source: Any) -> tuple[str | None, Sequence[Any]]:
     key, messages = None, source
     if not isinstance(source, (list, tuple)):
         body = as_dict(source)
-        key = next((key for key in ("messages", "input", "contents") if body.get(key) is not None), None)
+        key = next((key for key in ("messages", *_LIST_KEYS) if body.get(key) is not None), None)
         messages = body.get(key or "")
-    if isinstance(messages, str) and key != "messages":
-        messages = [
-            {"role": "user", **({"content": messages} if key == "input" else {"parts": [{"text": messages}]})}
-        ]
-    elif key == "contents" and as_dict(messages):
-        messages = [messages]
+    if key in _LIST_KEYS:
+        messages = FORMATS[_LIST_KEYS[key]].listed(messages)
     if not isinstance(messages, (list, tuple)):
         raise UnreadableHistory(SHAPES("not-a-history"))
     if len(messages) > MAX_MESSAGES:
@@ -72,22 +51,14 @@ def choose(
         _signs(messages[:1])  # The choice is the caller's, unless the shape is foreign from the start.
         return FORMATS[name]
     signs = _signs(messages)
-    declared = _KEYS.get(key or "") or _by_tools(body)
+    declared = _LIST_KEYS.get(key or "") or _by_tools(body)
     # A log may hold any format under any key. In a request, what does not belong is a finding.
-    if declared and (declared in signs or not signs or (key in _KEYS and "model" in body)):
+    if declared and (declared in signs or not signs or (key in _LIST_KEYS and "model" in body)):
         return FORMATS[declared]
     if len(signs) > 1:
         first, second, *_ = signs
         raise UnreadableHistory(SHAPES("mixed", index=signs[second], first=first, second=second))
     return FORMATS[next(iter(signs), None) or _guess(body, messages, model or as_text(body.get("model")))]
-
-
-def foreign_messages(history: History) -> dict[int, str]:
-    """The messages that are plainly in another format than the one they are read in, and its name."""
-    if not history.format.has_text:
-        return {}
-    signs = enumerate(map(sign, history.messages))
-    return {index: name for index, name in signs if name and name != history.format.name}
 
 
 def _signs(messages: Sequence[Any]) -> dict[str, int]:
@@ -103,16 +74,14 @@ def _signs(messages: Sequence[Any]) -> dict[str, int]:
 
 
 def _by_tools(body: Json) -> str | None:
-    for tool in as_dicts(body.get("tools")):
-        if "function" in tool or "input_schema" in tool:
-            return "openai-chat" if "function" in tool else "anthropic"
-    return None
+    keys = (key for tool in as_dicts(body.get("tools")) for key in tool)
+    return next((_TOOL_KEYS[key] for key in keys if key in _TOOL_KEYS), None)
 
 
 def _guess(body: Json, originals: Sequence[Any], model: str) -> str:
     """For plain text, which several formats write alike."""
-    for name, keys in _BODY_HINTS.items():
-        if not body.keys().isdisjoint(keys):
+    for name in sorted(FORMATS):
+        if not body.keys().isdisjoint(FORMATS[name].signs.body_hints):
             return name
     if "system" in body:
         return "anthropic"
@@ -139,3 +108,22 @@ def view(source: Any, format: str | None = None, model: str | None = None) -> Hi
     key, originals = message_list(source)
     chosen = choose(format, as_dict(source) if key else {}, key, originals, model)
     return History(source, key, originals, chosen, model)
+
+
+FOREIGN_MESSAGE = Rule(
+    "foreign-message",
+    "This message is written for another API than the rest of the request.",
+    source="The SDKs' types",
+)
+
+
+def foreign_messages(history: History) -> list[Violation]:
+    """The messages that are plainly in another format than the one they are read in."""
+    if not history.format.has_text:
+        return []
+    signs = enumerate(map(sign, history.originals if history.format.keeps_objects else history.messages))
+    return [
+        FOREIGN_MESSAGE.at(index, detail=name)
+        for index, name in signs
+        if name and name != history.format.name
+    ]

@@ -17,11 +17,10 @@ from typing import Any
 
 from wholeturn._model.data import Json, as_list
 from wholeturn._model.edits import Edit, drop, replace
-from wholeturn._model.errors import UnreadableHistory
-from wholeturn._model.findings import FAULTS, Violation
-from wholeturn._model.history import History, Part
-
-from .base import SHAPES, Format
+from wholeturn._model.errors import SHAPES, UnreadableHistory
+from wholeturn._model.findings import RULES, Violation
+from wholeturn._model.history import Format, History
+from wholeturn._model.parts import Part
 
 KEY = "sizes_only"
 VERSION = 1
@@ -58,7 +57,10 @@ class Sizes(Format):
             for i, kind in enumerate(as_list(message.get("kinds")))
         ]
 
-    def turn_starts(self, history: History) -> list[int]:
+    def fixed_tokens(self, body: Json) -> int:
+        return _whole(body.get("fixed"))
+
+    def given_turn_starts(self, history: History) -> list[int]:
         return [index for index, message in enumerate(history.messages) if message.get("turn")]
 
     def ties(self, history: History) -> list[tuple[int, int]]:
@@ -70,16 +72,16 @@ class Sizes(Format):
         }
 
     def ignored(self, history: History) -> int:
-        return min(len(history), whole(history.body.get("ignored")))
+        return min(len(history), _whole(history.body.get("ignored")))
 
     def binds_thinking(self, history: History) -> bool:
         return bool(history.body.get("bound"))
 
-    def faults(self, history: History) -> Iterator[Violation]:
+    def violations(self, history: History) -> Iterator[Violation]:
         for entry in map(as_list, as_list(history.body.get("faults"))):
-            if len(entry) == 3 and str(entry[1]) in FAULTS.templates:
+            if len(entry) == 3 and str(entry[1]) in RULES:
                 index = entry[0] if type(entry[0]) is int and entry[0] in range(len(history)) else None
-                yield Violation(entry[1], index, severity="error" if entry[2] == "error" else "warning")
+                yield Violation(RULES[entry[1]], index, (), "", "error" if entry[2] == "error" else "warning")
 
     def strip_thinking(self, history: History, index: int) -> list[Edit]:
         message = history.messages[index]
@@ -88,5 +90,5 @@ class Sizes(Format):
         return [replace((index, "tokens"), message["lean"], "thinking")] if "lean" in message else []
 
 
-def whole(value: Any) -> int:
+def _whole(value: Any) -> int:
     return value if type(value) is int and value >= 0 else 0

@@ -10,6 +10,10 @@ from typing import Any, Literal, NamedTuple
 from .data import Path, as_dict
 
 MARK = "[wholeturn]"  # Opens every text that the package writes into a history.
+MISSING_RESULT = f"{MARK} No result was recorded for this call."
+NO_REPLY = f"{MARK} No reply was recorded."
+NO_REASON = f"{MARK} The tool failed and gave no reason."
+CONTINUE = f"{MARK} Continue."
 
 
 class Edit(NamedTuple):

@@ -51,3 +51,20 @@ class Phrasebook:
     def __call__(self, name: str, /, **values: Any) -> Sentence:
         shown = {key: f"{value:,}" if isinstance(value, int) else value for key, value in values.items()}
         return Sentence(f"{self.prefix}.{name}", values, self.templates[name].format_map(shown))
+
+
+SHAPES = Phrasebook(
+    "shape",
+    {
+        "not-a-history": "A history is a list of messages, or a request body that holds one.",
+        "text": "This is text, not a history. `wholeturn.load` reads text.",
+        "too-many": "This history has more than {limit} messages, which is the limit.",
+        "not-a-message": "Message {index} is not an object with a role.",
+        "not-a-lesson-message": "Message {index} is not a role, a count of tokens and a kind.",
+        "foreign": "Message {index} is in the format of {name}, which is not supported. "
+        "Use the request that it sends to the provider.",
+        "transcript": "Message {index} is a line of a Claude Code transcript. `wholeturn.load` reads those.",
+        "mixed": "Message {index} is in the `{second}` format, but what precedes it is in `{first}`. "
+        "Choose a format to read it as.",
+    },
+)

@@ -1,44 +1,24 @@
-"""A provider-neutral view that points into the caller's data and never replaces it."""
+"""A provider-neutral view that points into the caller's data, and what the view asks of a format.
+
+Each of the two classes is written in terms of the other, so they share this module.
+"""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, ClassVar
 
 from .data import Json, Path, as_dict, as_text
-from .edits import Edit, apply
-
-if TYPE_CHECKING:
-    from wholeturn._formats.base import Format
-
-    from .pairs import Pairing
-
-
-class Part(NamedTuple):
-    """One block of a message, or the message itself where a format has no blocks.
-
-    `kind` is text, call, result, server_call, server_result, thinking, media, compaction or other.
-    `path` starts with the message's index.
-    """
-
-    kind: str
-    path: Path
-    raw: Json
-    text: str = ""
-    id: str = ""
-    name: str = ""
-
-    @property
-    def at(self) -> int:
-        """The index of the message that holds this part."""
-        return self.path[0]  # type: ignore[return-value]
-
-    @property
-    def label(self) -> str:
-        """What tells a call or a result from the others."""
-        return self.id or self.name
+from .edits import NO_REPLY, Edit, apply, drop, insert, replace
+from .errors import SHAPES, UnreadableHistory
+from .findings import Violation
+from .hints import CountingHints, Signs
+from .pairs import Pairing, pair_up
+from .parts import Part
+from .result import Counted
 
 
 class History:
@@ -69,9 +49,10 @@ class History:
 
     @cached_property
     def pairing(self) -> Pairing:
-        from .pairs import pair_up
-
-        return pair_up(self)
+        format, messages = self.format, zip(self.roles, self.parts, strict=True)
+        return pair_up(
+            messages, merges=format.merges_replies, by_name=format.pairs_by_name, late=format.answers_late
+        )
 
     @cached_property
     def ties(self) -> list[tuple[int, int]]:
@@ -136,7 +117,7 @@ class History:
 
     def edited(self, edits: Iterable[Edit]) -> Any:
         """Return new native data, in the shape of the input."""
-        rooted = self.rooted(edits)
+        rooted = self.rooted(self._rebuilding(edits) if self.format.keeps_objects else edits)
         if self.key is None:
             return apply(self.source, rooted)
         # A lone prompt in place of the list stays so until it is edited. A list is never shared.
@@ -147,13 +128,30 @@ class History:
 
     def edited_message(self, index: int, edits: Iterable[Edit]) -> Any:
         """Return one message after edits to it alone, or None if they drop it."""
+        edits = self._rebuilding(edits) if self.format.keeps_objects else edits
         return apply({index: self.originals[index]}, edits).get(index)
 
-    def reopened(self, source: Any) -> History:
-        """A view of other data in the same format, for the same model."""
-        from wholeturn._formats.recognise import message_list
+    def _rebuilding(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Turn the edits inside each message into one, which replaces it with a new object."""
+        outer, inner = [], defaultdict(list)
+        for edit in edits:
+            path = edit.path[1:] if edit.path[0] == self.key else edit.path
+            if len(path) > 1 and isinstance(path[0], int):
+                inner[path[0]].append(edit._replace(path=path[1:]))
+            else:
+                outer.append(edit)
+        rebuilt = [
+            replace((index,), self.format.from_dict(apply(self.messages[index], own), self.originals[index]))
+            for index, own in inner.items()
+        ]
+        return [*rebuilt, *outer]  # Of two replacements the later wins, so an outer one still does.
 
-        return History(source, *message_list(source), self.format, self.model)
+    def reopened(self, source: Any) -> History:
+        """A view of what `edited` made of this history, in the same format and for the same model."""
+        messages = as_dict(source)[self.key] if self.key else source
+        # What is still a lone prompt has not been edited.
+        originals = messages if isinstance(messages, (list, tuple)) else self.originals
+        return History(source, self.key, originals, self.format, self.model)
 
     def prefix(self, length: int) -> History:
         """The history as it stood after `length` messages."""
@@ -161,3 +159,147 @@ class History:
         earlier = self.reopened({**self.body, self.key: messages} if self.key else messages)
         earlier.parts = self.parts[:length]
         return earlier
+
+
+class Format(ABC):
+    """What a format provides. The defaults suit APIs whose messages hold a list of blocks."""
+
+    name: ClassVar[str]
+    signs: ClassVar[Signs] = Signs()
+    counting: ClassVar[CountingHints] = CountingHints()
+    # What the API answers to a result without its call. It answers in English in every language.
+    orphan_error: ClassVar[str] = (
+        "messages.{position}.content.0: unexpected `tool_use_id` found in `tool_result` blocks: {id}. "
+        "Each `tool_result` block must have a corresponding `tool_use` block in the previous message."
+    )
+    role_names: ClassVar[Mapping[str, str]] = {"user": "user", "assistant": "assistant", "system": "system"}
+    reply_role: ClassVar[str] = "assistant"
+    result_role: ClassVar[str] = "user"  # The neutral role of the messages that hold results.
+    content_key: ClassVar[str] = "content"
+    has_text: ClassVar[bool] = True  # False where messages carry their sizes instead.
+    schematic: ClassVar[bool] = False  # People type it as lines of role, tokens and kind, with a budget.
+    counted: ClassVar[Counted] = "estimated"  # What its counts are, unless the caller brings others.
+    measurable: ClassVar[bool] = False  # Claude's count_tokens endpoint takes it.
+    merges_replies: ClassVar[bool] = True  # Adjacent assistant messages are one reply.
+    pairs_by_name: ClassVar[bool] = False  # A result may lack the id that its call has.
+    answers_late: ClassVar[bool] = False  # Later replies may stand between a call and its result.
+    strict_system: ClassVar[bool] = False  # No user message may follow a system message.
+    keeps_objects: ClassVar[bool] = False  # An edited message is made an object again, by `from_dict`.
+
+    # Reading
+
+    def listed(self, prompt: Any) -> Any:
+        """The messages that a lone prompt stands for, where the API takes one in place of the list."""
+        return prompt
+
+    def as_dicts(self, originals: Sequence[Any]) -> list[Json]:
+        """The messages as the dicts that parts and edits point into."""
+        return [message if type(message) is dict else as_dict(message) for message in originals]
+
+    def role(self, message: Json) -> str | None:
+        """The neutral role, or None if this is no message. The rules report roles that are unknown."""
+        role = message.get("role")
+        return self.role_names.get(role, "user") if isinstance(role, str) else None
+
+    def roles(self, messages: list[Json]) -> list[str]:
+        # Nearly every role is a known name, and looking it up in place halves the time.
+        names = self.role_names
+        roles: list[Any] = [
+            names[role] if type(role := message.get("role")) is str and role in names else self.role(message)
+            for message in messages
+        ]
+        if None in roles:
+            raise UnreadableHistory(SHAPES("not-a-message", index=roles.index(None)))
+        return roles
+
+    @abstractmethod
+    def parts(self, message: Json, index: int) -> list[Part]: ...
+
+    def preamble(self, body: Json) -> tuple[str, list[Json]]:
+        """The system prompt and the tool definitions that the body holds outside its messages."""
+        return "", []
+
+    def fixed_tokens(self, body: Json) -> int:
+        """What the request costs without its messages, in a format that has sizes in place of text."""
+        return 0
+
+    # What belongs together
+
+    def given_turn_starts(self, history: History) -> list[int] | None:
+        """Where the turns start, if the format itself says so."""
+        return None
+
+    def ties(self, history: History) -> Iterable[tuple[int, int]]:
+        """Spans of messages, first and last, that no cut may run through."""
+        spans = ((call.at, result.at) for call, result in history.pairing.pairs)
+        return [span if span[0] < span[1] else span[::-1] for span in spans]
+
+    def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
+        """Messages whose turns a rule holds in place, given the old messages that may be kept."""
+        return {}
+
+    def ignored(self, history: History) -> int:
+        """How many messages at the start the server does not read."""
+        return 0
+
+    def answer_span(self, history: History, call: int) -> range:
+        """Where the results of the calls in a message belong."""
+        start = self.reply_end(history, call)
+        answered = start < len(history.roles) and history.roles[start] == self.result_role
+        return range(start, history.run_ends[start] if answered else start)
+
+    def reply_end(self, history: History, call: int) -> int:
+        return history.run_ends[call] if self.merges_replies else call + 1
+
+    def binds_thinking(self, history: History) -> bool | None:
+        """Whether a change spoils the thinking that follows it. None: it depends on an unknown model."""
+        return False
+
+    @abstractmethod
+    def violations(self, history: History) -> Iterator[Violation]: ...
+
+    # Writing
+
+    def from_dict(self, message: Json, original: Any) -> Any:
+        """The reverse of `as_dicts`: a new object like `original`, with what the edited dict holds."""
+        return message
+
+    def as_lines(self, history: History) -> str | None:
+        """The history as people type it, if that is not JSON."""
+        return None
+
+    def text_block(self, text: str) -> Json:
+        return {"type": "text", "text": text}
+
+    def message(self, role: str, text: str) -> Any:
+        return {"role": role, self.content_key: [self.text_block(text)]}
+
+    def stand_in(self, call: Part) -> Any:
+        """A result that says that the real one is missing, or None if the call can have none."""
+        return None
+
+    def place_results(self, history: History, span: range, results: list[Any]) -> list[Edit]:
+        """Put results behind those that `span` has: one insert for each, or one message for all."""
+        present = [part.path for part in history.parts_in(span) if part.kind == "result"]
+        if present:
+            *content, position = present[-1]
+            return [insert((*content, int(position) + 1), result) for result in results]
+        if span and isinstance(as_dict(history.originals[span.start]).get(self.content_key), (list, tuple)):
+            return [insert((span.start, self.content_key, 0), result) for result in results]
+        return [insert((span.start,), {"role": "user", self.content_key: results})]
+
+    def rename(self, part: Part, call_id: str) -> Edit:
+        """Give a call or a result another id."""
+        raise NotImplementedError
+
+    def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
+        """Replace what a tool returned, unless the provider needs it as it is."""
+        return None
+
+    def strip_thinking(self, history: History, index: int) -> list[Edit]:
+        paths = [part.path for part in history.parts[index] if part.kind == "thinking"]
+        if not paths or len(paths) < len(history.parts[index]):
+            return [drop(path, "thinking") for path in paths]
+        if history.run_ends[index] > index + 1 and history.parts[index + 1]:
+            return [drop((index,), "thinking")]  # The reply goes on in the next message.
+        return [replace((index, self.content_key), [self.text_block(NO_REPLY)], "thinking")]

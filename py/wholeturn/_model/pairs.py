@@ -5,9 +5,10 @@ nearest earlier reply that made a call with its id.
 """
 
 from collections import deque
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from .history import History, Part
+from .parts import Part
 
 
 class Pairing(NamedTuple):
@@ -17,11 +18,13 @@ class Pairing(NamedTuple):
     duplicates: list[Part]  # Further results for a call that has one.
 
 
-def pair_up(history: History) -> Pairing:
-    format, merges = history.format, history.format.merges_replies
-    client, server = (_Ledger(format.pairs_by_name, format.answers_late) for _ in range(2))
+def pair_up(
+    messages: Iterable[tuple[str, list[Part]]], *, merges: bool, by_name: bool, late: bool
+) -> Pairing:
+    """Each message is its role and its parts. `Format` explains the three flags."""
+    client, server = _Ledger(by_name, late), _Ledger(by_name, late)
     reply, previous = -1, ""
-    for index, (role, parts) in enumerate(zip(history.roles, history.parts, strict=True)):
+    for index, (role, parts) in enumerate(messages):
         if role == "assistant" and not (merges and previous == role):
             reply = index
         previous = role

@@ -27,6 +27,8 @@ class Turns(NamedTuple):
 
 
 def turn_starts(history: History) -> list[int]:
+    if (given := history.format.given_turn_starts(history)) is not None:
+        return given
     roles = history.roles
     starts = [i for i, role in enumerate(roles) if role == "assistant" and (i == 0 or roles[i - 1] != role)]
     answered = next((i for i in reversed(range(len(roles))) if roles[i] in ("user", "tool")), 0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from wholeturn._checking.repair import mend
+from wholeturn._checking.repair import repair_view
 from wholeturn._formats import sizes
 from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import Json, to_json
@@ -42,7 +42,7 @@ def result(session: Session) -> Export:
 
 def repaired(session: Session) -> Repair:
     history = session.history
-    mended = mend(history)
+    fixed = repair_view(history)
     budget_line = f"budget {session.budget}\n" if history.format.schematic else ""
     edits: list[Change] = [
         {
@@ -50,13 +50,13 @@ def repaired(session: Session) -> Repair:
             "place": edit.path[-1],
             "causes": [FINDINGS(code) for code in edit.reason.split(", ") if code in FINDINGS.templates],
         }
-        for edit in mended.edits[:_MAX_LISTED]
+        for edit in fixed.edits[:_MAX_LISTED]
     ]
     return {
-        "text": budget_line + write(history.reopened(mended.history)),
+        "text": budget_line + write(history.reopened(fixed.history)),
         "edits": edits,
-        "count": len(mended.edits),
-        "unmended": len(mended.unmended),
+        "count": len(fixed.edits),
+        "unmended": len(fixed.unmended),
     }
 
 

@@ -2,9 +2,9 @@
 
 from itertools import compress
 
-from wholeturn._formats.lesson import CANNOT_FIT, two_lines
 from wholeturn._model.findings import Violation
 from wholeturn._model.turns import latest_typed
+from wholeturn._text.report import CANNOT_FIT, two_lines
 from wholeturn._trimming.ladder import Ladder
 
 from .fates import Fates

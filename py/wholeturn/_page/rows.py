@@ -4,7 +4,8 @@ from functools import cache, partial
 
 from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.findings import Violation
-from wholeturn._model.history import History, Part
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
 
 from .fates import Fates
 from .protocol import Finding, Message, Row

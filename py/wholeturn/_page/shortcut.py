@@ -13,19 +13,6 @@ from .session import Session
 _ALL_ROWS = 14
 _AROUND_CUT = 4
 
-# What each API answers to a result without its call. They answer in English in every language.
-_ANTHROPIC = (
-    "messages.{position}.content.0: unexpected `tool_use_id` found in `tool_result` blocks: {id}. "
-    "Each `tool_result` block must have a corresponding `tool_use` block in the previous message."
-)
-_REFUSALS = {
-    "openai-chat": "messages with role 'tool' must be a response to a preceeding message with 'tool_calls'.",
-    "openai-responses": "No tool call found for function call output with call_id {id}.",
-    "gemini": "Please ensure that function response turn comes immediately after a function call turn.",
-    "bedrock": "The number of toolResult blocks at messages.{position}.content exceeds the number of "
-    "toolUse blocks of previous turn.",
-}
-
 
 class Compared(Message):
     byTurns: bool
@@ -63,7 +50,7 @@ def panel(session: Session, keepLast: int, keepFirst: bool) -> Shortcut:
         near = everything[max(0, cut - _AROUND_CUT) : cut + _AROUND_CUT]
         shown = sorted({0, task or 0, *near, len(history) - 1})
     by_turns = Fates(session, plan).stays
-    refusal = _REFUSALS.get(history.format.name, _ANTHROPIC)
+    refusal = history.format.orphan_error
     return {
         "rows": [
             {

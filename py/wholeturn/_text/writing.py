@@ -2,7 +2,6 @@
 
 import re
 
-from wholeturn._formats import lesson
 from wholeturn._model.data import to_json
 from wholeturn._model.history import History
 
@@ -11,8 +10,8 @@ _TO_ESCAPE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def write(history: History) -> str:
-    if history.format.name == "lesson":
-        return lesson.write(history)
+    if (lines := history.format.as_lines(history)) is not None:
+        return lines
     return (
         re.sub(_TO_ESCAPE, lambda found: f"\\u{ord(found[0]):04x}", to_json(history.source, indent=2)) + "\n"
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wholeturn._counting.meter import Meter
 from wholeturn._model.edits import MARK
 from wholeturn._model.history import History
-from wholeturn._model.turns import Turns, latest_typed, split
+from wholeturn._model.turns import Turns, latest_typed, split, turn_starts
 
 from .options import Options
 
@@ -36,7 +36,7 @@ def outline_of(meter: Meter, options: Options) -> Outline:
     pins = {index % len(history) for index in options.pin}
     if options.pin_latest_user and (typed := latest_typed(history)) is not None:
         pins.add(typed)
-    turns = split(history, history.format.turn_starts(history), pins, recalls=bool(options.retrieve))
+    turns = split(history, turn_starts(history), pins, recalls=bool(options.retrieve))
 
     # Turns that the server ignores cost nothing, so dropping them gains nothing.
     unread = history.format.ignored(history)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from wholeturn._counting.meter import Meter
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.steps import run
+from wholeturn._model.turns import turn_starts
 
 from .fit import callables_of, fitting_plan
 from .options import Options
@@ -24,7 +25,7 @@ class Request(NamedTuple):
 def replay(meter: Meter, budget: int, options: Options, limit: int | None = None) -> Iterator[Request]:
     """One request for each turn, up to `limit`, made from all the messages up to that turn's end."""
     history = meter.history
-    ends = [*history.format.turn_starts(history)[1:], len(history)]
+    ends = [*turn_starts(history)[1:], len(history)]
     previous: list[tuple[Any, ...]] = []
     sent = 0
     for length in ends[:limit]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from wholeturn._counting.estimate import Estimator
 from wholeturn._model.edits import MARK, Edit
-from wholeturn._model.history import Part
+from wholeturn._model.parts import Part
 from wholeturn._model.steps import Steps
 
 from .outline import Outline

@@ -1,6 +1,7 @@
 """Messages as plain text, for a model to summarise."""
 
-from wholeturn._model.history import History, Part
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
 
 from .shrink import head_and_tail
 

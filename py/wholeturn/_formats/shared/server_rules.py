@@ -9,18 +9,45 @@ from collections.abc import Iterator
 
 from wholeturn._model.data import as_dict
 from wholeturn._model.edits import drop, insert
-from wholeturn._model.findings import Violation
-from wholeturn._model.history import History, Part
+from wholeturn._model.findings import Rule, Stage, Violation
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
+
+from . import pair_rules
+
+ORPHAN_SERVER_RESULT = Rule(
+    "orphan-server-result",
+    "This server tool result has no call before it.",
+    source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/server-tools",
+    fix="Removes the result",
+    stage=Stage.ORPHANS,
+)
 
 
 def orphans(history: History) -> Iterator[Violation]:
     pairing = history.pairing
     for result in (*pairing.orphans, *pairing.duplicates):
         if result.kind == "server_result":
-            yield Violation("orphan-server-result", result.at, [drop(result.path)], result.id)
+            yield ORPHAN_SERVER_RESULT.at(result.at, [drop(result.path)], result.id)
 
 
-def server_pair_faults(history: History) -> Iterator[Violation]:
+UNANSWERED_SERVER_CALL = Rule(
+    "unanswered-server-call",
+    "This server tool call has no result.",
+    source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/server-tools",
+    fix="Removes the call",
+    stage=Stage.ORPHANS,
+)
+INTERRUPTED_SERVER_CALL = Rule(
+    "interrupted-server-call",
+    "Only tool results may be sent while a server tool call is waiting.",
+    source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/server-tools",
+    fix="Moves the result to its call",
+    stage=Stage.PAIR_ORDER,
+)
+
+
+def server_pair_violations(history: History) -> Iterator[Violation]:
     pairing = history.pairing
     yield from orphans(history)
     if not history.find("server_call"):
@@ -28,7 +55,7 @@ def server_pair_faults(history: History) -> Iterator[Violation]:
     waiting = {call.path for call in waiting_calls(history)}
     for call in pairing.unanswered:
         if call.kind == "server_call" and call.path not in waiting:
-            yield Violation("unanswered-server-call", call.at, [drop(call.path)], call.id)
+            yield UNANSWERED_SERVER_CALL.at(call.at, [drop(call.path)], call.id)
 
     next_spoken = [len(history)] * (len(history) + 1)
     for index in reversed(range(len(history))):
@@ -39,11 +66,11 @@ def server_pair_faults(history: History) -> Iterator[Violation]:
         *content, position = call.path
         reunion = [drop(result.path), insert((*content, int(position) + 1), history.original(result))]
         if history.roles[call.at] != "assistant":
-            yield Violation("call-from-user", call.at, [drop(call.path), drop(result.path)], call.id)
+            yield pair_rules.CALL_FROM_USER.at(call.at, [drop(call.path), drop(result.path)], call.id)
         elif history.roles[result.at] != "assistant" or result.path < call.path:
-            yield Violation("misplaced-result", result.at, reunion, result.id)
+            yield pair_rules.MISPLACED_RESULT.at(result.at, reunion, result.id)
         elif next_spoken[call.at] < result.at:
-            yield Violation("interrupted-server-call", next_spoken[call.at], reunion, call.id)
+            yield INTERRUPTED_SERVER_CALL.at(next_spoken[call.at], reunion, call.id)
 
 
 def waiting_calls(history: History) -> list[Part]:

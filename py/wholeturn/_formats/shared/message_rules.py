@@ -4,25 +4,38 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from wholeturn._model.data import Path, as_dict, as_list, to_json
-from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Violation
+from wholeturn._model.edits import CONTINUE, Edit, drop, insert, replace
+from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
-
-from .base import CONTINUE
 
 _REPLY_ROLES = ("assistant", "model", "ai", "bot")
 
 
+NO_MESSAGES = Rule(
+    "no-messages", "The history has no messages.", source="https://github.com/anomalyco/opencode/pull/6383"
+)
+
+
 def has_messages(history: History) -> Iterator[Violation]:
     if not history:
-        yield Violation("no-messages", None)
+        yield NO_MESSAGES.at(None)
+
+
+UNSUPPORTED_ROLE = Rule(
+    "unsupported-role",
+    "This API, or some of its models, does not take this role.",
+    source="https://github.com/openai/openai-python",
+    varies="By model",
+    fix="Gives the nearest role; nothing for `function`",
+    stage=Stage.SHAPES,
+)
 
 
 def known_roles(history: History, allowed: Collection[str]) -> Iterator[Violation]:
     for index, message in enumerate(history.messages):
         role = message.get("role")
         if role is not None and role not in allowed:
-            yield Violation("unsupported-role", index, [recast(history, index)], role)
+            yield UNSUPPORTED_ROLE.at(index, [recast(history, index)], role)
 
 
 def recast(history: History, index: int) -> Edit:
@@ -35,19 +48,46 @@ def recast(history: History, index: int) -> Edit:
     return replace((index, "role"), history.format.reply_role if replies else "user")
 
 
+STARTS_WITH_ASSISTANT = Rule(
+    "starts-with-assistant",
+    "The history must open with a user message here.",
+    source="https://github.com/strands-agents/harness-sdk/issues/2085",
+    varies="By model in Bedrock. In Gemini, only if it opens on a call",
+    fix="Adds a user message",
+    never_caused=True,
+)
+
+
 def starts_with_user(history: History, refused: bool | None) -> Iterator[Violation]:
     if history and history.roles[0] == "assistant":
         fix = insert((0,), history.format.message("user", CONTINUE))
-        yield from Violation("starts-with-assistant", 0, [fix]).where(refused)
+        yield from STARTS_WITH_ASSISTANT.at(0, [fix]).where(refused)
+
+
+ENDS_ON_ASSISTANT = Rule(
+    "ends-on-assistant",
+    "The history ends on the assistant. Newer models need a user message last.",
+    source="https://github.com/vercel/eve/issues/80",
+    varies="By model",
+    fix="Adds a user message, or removes an empty reply",
+    never_caused=True,
+)
 
 
 def ends_on_user(history: History, refused: bool | None) -> Iterator[Violation]:
     if history and history.roles[-1] == "assistant":
         last = len(history) - 1
         fix = insert((last + 1,), history.format.message("user", CONTINUE))
-        yield from Violation(
-            "ends-on-assistant", last, [fix if history.parts[last] else drop((last,))]
-        ).where(refused)
+        yield from ENDS_ON_ASSISTANT.at(last, [fix if history.parts[last] else drop((last,))]).where(refused)
+
+
+MALFORMED_CONTENT = Rule(
+    "malformed-content",
+    "This message's content does not have the shape that the API takes.",
+    source="https://github.com/anthropics/anthropic-sdk-python",
+    fix="Puts the content in a list, a text block or JSON text",
+    stage=Stage.SHAPES,
+)
 
 
 def content_shapes(history: History, *, strings: bool) -> Iterator[Violation]:
@@ -62,16 +102,16 @@ def content_shapes(history: History, *, strings: bool) -> Iterator[Violation]:
         elif not isinstance(content, (list, tuple)):
             lone = format.parts({"role": message.get("role"), key: [content]}, index)[0]
             block = content if lone.kind != "other" else format.text_block(_written(content))
-            yield Violation("malformed-content", index, [replace((index, key), [block])])
+            yield MALFORMED_CONTENT.at(index, [replace((index, key), [block])])
         else:
             for part in history.parts[index]:
                 if part.kind == "other" and not part.raw:
                     value = history.original(part)
                     fix = replace(part.path, format.text_block(_written(value))) if value else drop(part.path)
-                    yield Violation("malformed-content", index, [fix])
+                    yield MALFORMED_CONTENT.at(index, [fix])
                 elif part.kind == "text" and not part.text and part.raw.get("text"):
                     fix = replace((*part.path, "text"), to_json(part.raw["text"]))
-                    yield Violation("malformed-content", index, [fix])
+                    yield MALFORMED_CONTENT.at(index, [fix])
 
 
 def result_shape(path: Path, content: Any) -> Iterator[Violation]:
@@ -79,7 +119,7 @@ def result_shape(path: Path, content: Any) -> Iterator[Violation]:
     if content is None or isinstance(content, str):
         return
     if not (isinstance(content, (list, tuple)) and all("type" in as_dict(block) for block in content)):
-        yield Violation("malformed-content", int(path[0]), [replace(path, to_json(content))])
+        yield MALFORMED_CONTENT.at(int(path[0]), [replace(path, to_json(content))])
 
 
 def _written(value: Any) -> str:
@@ -93,10 +133,29 @@ def is_empty(history: History, index: int) -> bool:
 _NOTHING: tuple[Any, ...] = (None, "", [], ())
 
 
+EMPTY_MESSAGE = Rule(
+    "empty-message",
+    "This message has no content.",
+    source="https://github.com/anomalyco/opencode/pull/6383",
+    fix="Removes the message; a result gets an empty string",
+    stage=Stage.EMPTINESS,
+)
+
+
 def empty_messages(history: History) -> Iterator[Violation]:
     for index, parts in enumerate(history.parts):
         if not parts and is_empty(history, index):
-            yield Violation("empty-message", index, [drop((index,))])
+            yield EMPTY_MESSAGE.at(index, [drop((index,))])
+
+
+BLANK_TEXT = Rule(
+    "blank-text",
+    "This text is empty or only white space.",
+    source="https://github.com/anthropics/claude-code/issues/23390",
+    varies="Warning in Gemini, and for white space beside other blocks in Anthropic",
+    fix="Removes the text or the message",
+    stage=Stage.EMPTINESS,
+)
 
 
 def blank_texts(history: History, *, beside_others: bool | None) -> Iterator[Violation]:
@@ -110,11 +169,19 @@ def blank_texts(history: History, *, beside_others: bool | None) -> Iterator[Vio
         own = [part for part in parts if part.kind == "text"]
         spoken = any(part.text.strip() or (not part.text and part.raw.get("text")) for part in own)
         if not spoken and len(own) == len(parts):
-            yield Violation("blank-text", index, [drop((index,))])
+            yield BLANK_TEXT.at(index, [drop((index,))])
         elif empty := [drop(part.path) for part in own if not part.text and not part.raw.get("text")]:
-            yield Violation("blank-text", index, empty)
+            yield BLANK_TEXT.at(index, empty)
         elif not spoken:
-            yield from Violation("blank-text", index, [drop(part.path) for part in own]).where(beside_others)
+            yield from BLANK_TEXT.at(index, [drop(part.path) for part in own]).where(beside_others)
     for position, block in enumerate(as_list(history.body.get("system"))):
         if as_dict(block).get("text") == "":
-            yield Violation("blank-text", None, [drop(("system", position))], "system")
+            yield BLANK_TEXT.at(None, [drop(("system", position))], "system")
+
+
+REPEATED_ROLE = Rule(
+    "repeated-role",
+    "Two messages in a row have the same role.",
+    source="https://github.com/langchain-ai/langchainjs/issues/6724",
+    severity="warning",
+)

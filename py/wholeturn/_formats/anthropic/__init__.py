@@ -6,17 +6,33 @@ The API joins adjacent messages of one role before it checks them, and so do the
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from wholeturn._formats.shared import claude_rules, server_rules
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
-from wholeturn._model.edits import Edit, replace
+from wholeturn._model.edits import MISSING_RESULT, Edit, replace
 from wholeturn._model.findings import Violation
-from wholeturn._model.history import History, Part
+from wholeturn._model.hints import CountingHints, Signs
+from wholeturn._model.history import Format, History
+from wholeturn._model.parts import Part
 
-from . import anthropic_rules, claude_rules, server_rules
-from .base import MISSING_RESULT, Format
+from . import rules
 
 
 class Anthropic(Format):
     name = "anthropic"
+    signs = Signs(
+        block_types=(
+            "tool_use",
+            "tool_result",
+            "server_tool_use",
+            "mcp_tool_use",
+            "tool_addition",
+            "tool_removal",
+        ),
+        tool_key="input_schema",
+        body_hints=("anthropic_version",),
+        block_hints=("thinking", "redacted_thinking", "compaction", "image", "document"),
+    )
+    counting = CountingHints("claude")
     measurable = True
     strict_system = True
 
@@ -53,8 +69,8 @@ class Anthropic(Format):
     def binds_thinking(self, history: History) -> bool | None:
         return claude_rules.binds_thinking(history.model, history.body)
 
-    def faults(self, history: History) -> Iterator[Violation]:
-        return anthropic_rules.faults(history)
+    def violations(self, history: History) -> Iterator[Violation]:
+        return rules.violations(history)
 
     def stand_in(self, call: Part) -> Json:
         return {"type": "tool_result", "tool_use_id": call.id, "content": MISSING_RESULT, "is_error": True}

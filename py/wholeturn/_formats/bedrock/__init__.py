@@ -6,19 +6,30 @@ Each block is an object with one key.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from wholeturn._formats.shared import claude_rules, server_rules
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
-from wholeturn._model.edits import Edit, replace
+from wholeturn._model.edits import MISSING_RESULT, Edit, replace
 from wholeturn._model.findings import Violation
-from wholeturn._model.history import History, Part
+from wholeturn._model.hints import CountingHints, Signs
+from wholeturn._model.history import Format, History
+from wholeturn._model.parts import Part
 
-from . import bedrock_rules, claude_rules, server_rules
-from .base import MISSING_RESULT, Format
+from . import rules
 
 _MEDIA = ("image", "document", "video", "audio")
 
 
 class Bedrock(Format):
     name = "bedrock"
+    signs = Signs(
+        block_keys=("text", "toolUse", "toolResult", "reasoningContent", "image", "document", "cachePoint"),
+        body_hints=("modelId", "toolConfig", "inferenceConfig"),
+    )
+    counting = CountingHints("claude", others_measured=True)
+    orphan_error = (
+        "The number of toolResult blocks at messages.{position}.content exceeds the number of "
+        "toolUse blocks of previous turn."
+    )
     strict_system = True
 
     def parts(self, message: Json, index: int) -> list[Part]:
@@ -51,14 +62,14 @@ class Bedrock(Format):
         return super().answer_span(history, call)[:1]
 
     def binds_thinking(self, history: History) -> bool | None:
-        if bedrock_rules.model_family(history) not in ("claude", None):
+        if rules.model_family(history) not in ("claude", None):
             return False
         return claude_rules.binds_thinking(
             history.model, as_dict(history.body.get("additionalModelRequestFields"))
         )
 
-    def faults(self, history: History) -> Iterator[Violation]:
-        return bedrock_rules.faults(history)
+    def violations(self, history: History) -> Iterator[Violation]:
+        return rules.violations(history)
 
     def text_block(self, text: str) -> Json:
         return {"text": text}

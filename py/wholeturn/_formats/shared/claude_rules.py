@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from wholeturn._model.data import Json, Path, as_dict, as_list
-from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Violation
-from wholeturn._model.history import History, Part
+from wholeturn._model.edits import NO_REPLY, Edit, drop, insert, replace
+from wholeturn._model.findings import Rule, Stage, Violation
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
 
 from . import message_rules
-from .base import NO_REPLY
 
 CALL_ID = re.compile(r"[a-zA-Z0-9_-]+")
 _MAX_CACHE_MARKS = 4
@@ -35,8 +35,28 @@ def binds_thinking(model: str, settings: Json) -> bool | None:
     return False if binding.get("prefix_mismatch_behavior") == "drop_block" else since(model, 5, 1)
 
 
-def thinking_faults(history: History, is_signed: Callable[[Part], object]) -> Iterator[Violation]:
-    """https://platform.claude.com/docs/en/build-with-claude/thinking"""
+UNSIGNED_THINKING = Rule(
+    "unsigned-thinking",
+    "This thinking block has lost its signature.",
+    source="https://platform.claude.com/docs/en/build-with-claude/thinking",
+    fix="Removes that message's thinking",
+    stage=Stage.EXTRAS,
+)
+ENDS_IN_THINKING = Rule(
+    "ends-in-thinking",
+    "An assistant message may not end in a thinking block.",
+    source="https://github.com/tailcallhq/forgecode/issues/2107",
+    fix="Adds a text block",
+)
+JOINED_THINKING = Rule(
+    "joined-thinking",
+    "Two assistant messages in a row both have thinking, and the API joins them.",
+    source="One public log of live calls",
+    severity="warning",
+)
+
+
+def thinking_violations(history: History, is_signed: Callable[[Part], object]) -> Iterator[Violation]:
     format = history.format
     replies: dict[int, list[Part]] = {}
     for part in history.find("thinking"):
@@ -45,18 +65,26 @@ def thinking_faults(history: History, is_signed: Callable[[Part], object]) -> It
     for end, thinking in replies.items():
         for index in dict.fromkeys(part.at for part in thinking if not is_signed(part)):
             # A reply's thinking may go as a whole, but not in part.
-            yield Violation("unsigned-thinking", index, format.strip_thinking(history, index))
+            yield UNSIGNED_THINKING.at(index, format.strip_thinking(history, index))
         last = thinking[-1]
         if history.parts_in(range(last.at, end))[-1] is last and all(map(is_signed, thinking)):
             *content, position = last.path
             ending = insert((*content, int(position) + 1), format.text_block(NO_REPLY))
-            yield Violation("ends-in-thinking", last.at, [ending])
+            yield ENDS_IN_THINKING.at(last.at, [ending])
         if thinking[0].at != last.at:
-            yield Violation("joined-thinking", last.at).doubted()
+            yield JOINED_THINKING.at(last.at)
 
 
-def system_faults(history: History) -> Iterator[Violation]:
-    """https://platform.claude.com/docs/en/build-with-claude/mid-conversation-system-messages"""
+MISPLACED_SYSTEM = Rule(
+    "misplaced-system",
+    "A system message must follow a user turn, and precede a reply or come last.",
+    source="https://platform.claude.com/docs/en/build-with-claude/mid-conversation-system-messages",
+    fix="Moves an opening one to `system`; makes others the user's",
+    stage=Stage.SYSTEM_ORDER,
+)
+
+
+def system_violations(history: History) -> Iterator[Violation]:
     if "system" not in history.roles:
         return
     supported = since(history.model, 4, 8)
@@ -74,11 +102,11 @@ def system_faults(history: History) -> Iterator[Violation]:
         precedes = position == len(runs) - 1 or runs[position + 1][0] == "assistant"
         fix = _unseat(history, run)
         if supported is False:
-            yield Violation("unsupported-role", run[0], fix, "system")
+            yield message_rules.UNSUPPORTED_ROLE.at(run[0], fix, "system")
         elif not (follows and precedes):
-            yield Violation("misplaced-system", run[0], fix)
+            yield MISPLACED_SYSTEM.at(run[0], fix)
         elif supported is None:
-            yield Violation("unsupported-role", run[0], fix, "system").doubted()
+            yield message_rules.UNSUPPORTED_ROLE.at(run[0], fix, "system").doubted()
 
 
 def _unseat(history: History, run: Sequence[int]) -> list[Edit]:
@@ -102,8 +130,26 @@ def system_anchor(history: History) -> dict[int, str]:
     return {}
 
 
+TOO_MANY_CACHE_MARKS = Rule(
+    "too-many-cache-marks",
+    "A request may have at most four `cache_control` marks.",
+    source="https://platform.claude.com/docs/en/build-with-claude/prompt-caching",
+    fix="Removes the oldest marks in the messages",
+    stage=Stage.EXTRAS,
+    spoils_thinking=False,
+)
+
+
 def cache_mark_limit(marks: Sequence[Path]) -> Iterator[Violation]:
     """The oldest marks in the messages save the least, so those are the ones in excess."""
     by_worth = sorted(marks, key=lambda path: isinstance(path[0], str))
     for path in by_worth[:-_MAX_CACHE_MARKS]:
-        yield Violation("too-many-cache-marks", path[0] if isinstance(path[0], int) else None, [drop(path)])
+        yield TOO_MANY_CACHE_MARKS.at(path[0] if isinstance(path[0], int) else None, [drop(path)])
+
+
+EMPTY_ERROR = Rule(
+    "empty-error",
+    "A result that is marked as an error needs content.",
+    source="https://github.com/bytedance/trae-agent/issues/230",
+    fix="Adds a sentence",
+)

@@ -7,28 +7,69 @@ from typing import Any
 
 from wholeturn._model.data import Json, as_dict
 from wholeturn._model.edits import Edit, drop, insert, replace
-from wholeturn._model.findings import Violation
-from wholeturn._model.history import History, Part
+from wholeturn._model.findings import Rule, Stage, Violation
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
+
+ORPHAN_RESULT = Rule(
+    "orphan-result",
+    "This tool result has no call in the turn before it.",
+    source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
+    varies="Warning for a `function` message or beside an `item_reference`. None if the call may be stored",
+    fix="Removes the result",
+    stage=Stage.ORPHANS,
+)
+DUPLICATE_RESULT = Rule(
+    "duplicate-result",
+    "This tool call already has a result.",
+    source="https://github.com/router-for-me/CLIProxyAPI/pull/4998",
+    varies="Warning in Responses",
+    fix="Removes the later one",
+    stage=Stage.ORPHANS,
+)
+CALL_FROM_USER = Rule(
+    "call-from-user",
+    "Only the model can make a tool call.",
+    source="The SDKs' types",
+    fix="Removes the call",
+    stage=Stage.SENDERS,
+)
+UNANSWERED_CALL = Rule(
+    "unanswered-call",
+    "This tool call has no result.",
+    source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
+    varies="Warning for a `function_call` message, an `async` call or beside an `item_reference`",
+    fix="Adds a stand-in result, or removes a call that can have none",
+    stage=Stage.STAND_INS,
+)
+MISPLACED_RESULT = Rule(
+    "misplaced-result",
+    "This tool result does not come straight after its call.",
+    source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
+    varies="Warning for user text inside a pair in Gemini, or a further reply in Bedrock",
+    fix="Moves the result to its call",
+    stage=Stage.PAIR_ORDER,
+)
 
 
-def pair_faults(history: History) -> Iterator[Violation]:
+def pair_violations(history: History) -> Iterator[Violation]:
     """Every call has one result, in the place where the format expects it."""
     format, pairing, roles = history.format, history.pairing, history.roles
-    for code, results in (("orphan-result", pairing.orphans), ("duplicate-result", pairing.duplicates)):
-        yield from (Violation(code, r.at, [drop(r.path)], r.label) for r in results if r.kind == "result")
+    for rule, results in ((ORPHAN_RESULT, pairing.orphans), (DUPLICATE_RESULT, pairing.duplicates)):
+        yield from (rule.at(r.at, [drop(r.path)], r.label) for r in results if r.kind == "result")
     for call in history.find("call"):
         if roles[call.at] != "assistant":
-            yield Violation("call-from-user", call.at, [drop(call.path)], call.label)
+            yield CALL_FROM_USER.at(call.at, [drop(call.path)], call.label)
 
     missing: _Placings = {}
     for call in pairing.unanswered:
         if call.kind == "call" and roles[call.at] == "assistant":
-            fault = Violation("unanswered-call", call.at, [], call.label)
+            violation = UNANSWERED_CALL.at(call.at, [], call.label)
             if (stand_in := format.stand_in(call)) is None:
-                yield fault._replace(fix=[drop(call.path)])
+                yield violation._replace(fix=[drop(call.path)])
             else:
                 span = format.answer_span(history, call.at)
-                missing.setdefault((span.start, span.stop), []).append((fault, stand_in))
+                missing.setdefault((span.start, span.stop), []).append((violation, stand_in))
     yield from _placed(history, missing)
 
     astray: _Placings = {}
@@ -36,23 +77,32 @@ def pair_faults(history: History) -> Iterator[Violation]:
         if call.kind == "call" and roles[call.at] == "assistant":
             span = format.answer_span(history, call.at)
             if result.at not in span:
-                fault = Violation("misplaced-result", result.at, [drop(result.path)], result.label)
-                astray.setdefault((span.start, span.stop), []).append((fault, history.original(result)))
+                violation = MISPLACED_RESULT.at(result.at, [drop(result.path)], result.label)
+                astray.setdefault((span.start, span.stop), []).append((violation, history.original(result)))
     yield from _placed(history, astray)
 
 
-# For each place where results belong: the faults, each with the result that would mend it there.
+# For each place where results belong: the violations, each with the result that would fix it there.
 # A range will not do as the key, since all empty ranges are equal.
 _Placings = dict[tuple[int, int], list[tuple[Violation, Any]]]
 
 
 def _placed(history: History, placings: _Placings) -> Iterator[Violation]:
     for span, entries in placings.items():
-        faults = [fault for fault, _ in entries]
+        violations = [violation for violation, _ in entries]
         inserts = history.format.place_results(history, range(*span), [result for _, result in entries])
-        # Results that need a new message share it, and the first fault brings it.
-        for position, fault in enumerate(faults):
-            yield fault._replace(fix=[*fault.fix, *inserts[position : position + 1]])
+        # Results that need a new message share it, and the first violation brings it.
+        for position, violation in enumerate(violations):
+            yield violation._replace(fix=[*violation.fix, *inserts[position : position + 1]])
+
+
+RESULT_NOT_FIRST = Rule(
+    "result-not-first",
+    "Tool results must come before anything else in the user's turn.",
+    source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
+    fix="Moves the results to the front",
+    stage=Stage.BLOCK_ORDER,
+)
 
 
 def results_first(history: History) -> Iterator[Violation]:
@@ -69,7 +119,7 @@ def results_first(history: History) -> Iterator[Violation]:
                     late.setdefault(run, []).append(part)
     calls = {result.path: call for call, result in history.pairing.pairs} if late else {}
     for run, parts in late.items():
-        # A result that is in the wrong message altogether has a fault of its own.
+        # A result that is in the wrong message altogether has a violation of its own.
         paired = (part for part in parts if part.path in calls)
         results = [r for r in paired if r.at in history.format.answer_span(history, calls[r.path].at)]
         if results:
@@ -79,7 +129,16 @@ def results_first(history: History) -> Iterator[Violation]:
             else:
                 moved = [insert((blocker.at,), {"role": "user", "content": blocks})]
             fix = [*(drop(result.path) for result in results), *moved]
-            yield Violation("result-not-first", results[0].at, fix, results[0].label)
+            yield RESULT_NOT_FIRST.at(results[0].at, fix, results[0].label)
+
+
+DUPLICATE_CALL_ID = Rule(
+    "duplicate-call-id",
+    "Two calls in this message have the same id.",
+    source="https://github.com/anthropics/claude-code/issues/21317",
+    fix="Renames both halves, or removes an unanswered copy",
+    stage=Stage.IDS,
+)
 
 
 def distinct_ids(history: History) -> Iterator[Violation]:
@@ -91,13 +150,23 @@ def distinct_ids(history: History) -> Iterator[Violation]:
         if first is not call and call.id:
             copied = (call.name, call.text) == (first.name, first.text) and call.path not in history.answers
             fix = [drop(call.path)] if copied else renamed(history, call)
-            yield Violation("duplicate-call-id", call.at, fix, call.id)
+            yield DUPLICATE_CALL_ID.at(call.at, fix, call.id)
+
+
+BAD_CALL_ID = Rule(
+    "bad-call-id",
+    "This call's id is missing, too long or has a character that is not allowed.",
+    source="https://github.com/boto/botocore",
+    varies="Warning for a doubtful length in Chat, or `.` and `:` on Claude in Bedrock",
+    fix="Renames both halves; in Responses, gives the output its call's `call_id`",
+    stage=Stage.IDS,
+)
 
 
 def valid_ids(history: History, is_valid: Callable[[str], object]) -> Iterator[Violation]:
     for call in history.find("call"):
         if not is_valid(call.id):
-            yield Violation("bad-call-id", call.at, renamed(history, call), call.label)
+            yield BAD_CALL_ID.at(call.at, renamed(history, call), call.label)
 
 
 def renamed(history: History, call: Part) -> list[Edit]:
@@ -105,6 +174,14 @@ def renamed(history: History, call: Part) -> list[Edit]:
     fresh = f"wholeturn_{call.at}_{call.path[-1]}"
     halves = (call, history.answers.get(call.path))
     return [history.format.rename(half, fresh) for half in halves if half]
+
+
+BAD_ARGUMENTS = Rule(
+    "bad-arguments",
+    "This call's arguments have the wrong type for this API.",
+    source="https://github.com/openai/openai-python",
+    fix="Parses or writes the JSON",
+)
 
 
 def object_arguments(call: Part, holder: Json, *steps: str) -> Iterator[Violation]:
@@ -117,4 +194,4 @@ def object_arguments(call: Part, holder: Json, *steps: str) -> Iterator[Violatio
             arguments = json.loads(arguments or "{}")
     if not isinstance(arguments, dict):
         arguments = {} if arguments is None else {"input": arguments}
-    yield Violation("bad-arguments", call.at, [replace((*call.path, *steps), arguments)], call.label)
+    yield BAD_ARGUMENTS.at(call.at, [replace((*call.path, *steps), arguments)], call.label)

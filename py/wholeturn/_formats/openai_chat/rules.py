@@ -1,0 +1,97 @@
+"""What OpenAI's Chat Completions API refuses."""
+
+import re
+from collections.abc import Iterator
+
+from wholeturn._formats.shared import message_rules, pair_rules
+from wholeturn._model.data import as_dict, to_json
+from wholeturn._model.edits import drop, replace
+from wholeturn._model.findings import Rule, Stage, Violation
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
+
+# Ids have a limit. It is widely reported as 40, but not documented, so only twice that is an error.
+_USUAL_ID_LIMIT = 40
+_OPENAI_MODEL = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d)(?!oss)")
+
+
+def violations(history: History) -> Iterator[Violation]:
+    yield from message_rules.has_messages(history)
+    yield from message_rules.known_roles(history, history.format.role_names)
+    yield from message_rules.content_shapes(history, strings=True)
+    for violation in pair_rules.pair_violations(history):
+        # It is not known whether the API checks the pairing of the deprecated form.
+        message = history.messages[violation.index or 0]
+        legacy = message.get("role") == "function" or message.get("function_call")
+        yield violation.doubted() if legacy and not message.get("tool_calls") else violation
+    yield from pair_rules.distinct_ids(history)
+    for call in history.find("call"):
+        if call.path[1] == "tool_calls":
+            yield from _call_violations(history, call)
+    yield from _message_violations(history)
+    yield from _role_violations(history)
+
+
+def _call_violations(history: History, call: Part) -> Iterator[Violation]:
+    if not call.id or len(call.id) > _USUAL_ID_LIMIT:
+        fix = pair_rules.renamed(history, call) if call.name else [drop(call.path)]
+        sure = not call.id or (len(call.id) > 2 * _USUAL_ID_LIMIT and _OPENAI_MODEL.match(history.model))
+        yield from pair_rules.BAD_CALL_ID.at(call.at, fix, call.label).where(True if sure else None)
+    function = as_dict(call.raw.get("function"))
+    if function and not isinstance(function.get("arguments"), str):
+        written = replace((*call.path, "function", "arguments"), to_json(function.get("arguments") or {}))
+        yield pair_rules.BAD_ARGUMENTS.at(call.at, [written], call.id)
+
+
+EMPTY_TOOL_CALLS = Rule(
+    "empty-tool-calls",
+    "`tool_calls` may be left out, but not be an empty list.",
+    source="https://github.com/openai/openai-python/issues/2061",
+    fix="Removes the key",
+)
+
+
+def _message_violations(history: History) -> Iterator[Violation]:
+    for index, message in enumerate(history.messages):
+        calls = message.get("tool_calls")
+        if calls is not None and not calls:
+            yield EMPTY_TOOL_CALLS.at(index, [drop((index, "tool_calls"))])
+        elif calls and not isinstance(calls, (list, tuple)):
+            yield message_rules.MALFORMED_CONTENT.at(index, [replace((index, "tool_calls"), [calls])])
+        elif not calls and message.get("content") in (None, []):
+            if message["role"] == "tool":
+                yield message_rules.EMPTY_MESSAGE.at(index, [replace((index, "content"), "")])
+            elif not (history.parts[index] or message.get("refusal") or message.get("audio")):
+                yield message_rules.EMPTY_MESSAGE.at(index, [drop((index,))])
+
+
+MISSING_FUNCTION_NAME = Rule(
+    "missing-function-name",
+    "A `function` message needs a `name`.",
+    source="https://github.com/openai/openai-python",
+    fix="Copies the name from the call, or removes the message",
+    stage=Stage.SHAPES,
+)
+MIXED_FUNCTION_STYLES = Rule(
+    "mixed-function-styles",
+    "Tool messages do not mix with the old `functions` parameter.",
+    source="Public bug reports",
+)
+
+
+def _role_violations(history: History) -> Iterator[Violation]:
+    model, legacy = history.model, history.body.get("functions")
+    for index, message in enumerate(history.messages):
+        role = message["role"]
+        if role == "function":
+            if not message.get("name"):
+                called = [p.name for p in history.parts[index - 1][-1:] if p.kind == "call" and p.name]
+                fix = replace((index, "name"), called[0]) if called else drop((index,))
+                yield MISSING_FUNCTION_NAME.at(index, [fix])
+            refused = "gpt-5" in model if model else None
+            yield from message_rules.UNSUPPORTED_ROLE.at(index, detail=role).where(refused)
+        elif role == "tool":
+            if legacy:
+                yield MIXED_FUNCTION_STYLES.at(index)
+        elif role in ("system", "developer") and "o1-mini" in model:
+            yield message_rules.UNSUPPORTED_ROLE.at(index, [message_rules.recast(history, index)], role)

@@ -1,0 +1,112 @@
+"""OpenAI Responses, as typed in https://github.com/openai/openai-python
+
+The history is a flat list of items. Other items may stand between a call and its output, and item types
+that are not named here pass through as the model's own.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from wholeturn._formats.shared.openai_content import content_parts, content_text
+from wholeturn._model.data import Json, as_dicts, as_text
+from wholeturn._model.edits import MISSING_RESULT, Edit, drop, insert, replace
+from wholeturn._model.findings import Violation
+from wholeturn._model.hints import CountingHints, Signs
+from wholeturn._model.history import Format, History
+from wholeturn._model.parts import Part
+
+from . import rules
+from .items import PLAIN_CALLS, is_tool_item, repeated_outputs, side_of, type_of
+
+
+class OpenAIResponses(Format):
+    name = "openai-responses"
+    signs = Signs(
+        item_types=(
+            "reasoning",
+            "compaction",
+            "item_reference",
+            "program",
+            "function_call",
+            "function_call_output",
+        ),
+        block_types=("input_text", "output_text", "input_image", "input_file"),
+        test=is_tool_item,
+        list_key="input",
+    )
+    counting = CountingHints("gpt-5")
+    orphan_error = "No tool call found for function call output with call_id {id}."
+    role_names: ClassVar[Mapping[str, str]] = {**Format.role_names, "developer": "system"}
+    answers_late = True
+
+    def listed(self, prompt: Any) -> Any:
+        return [self.message("user", prompt)] if isinstance(prompt, str) else prompt
+
+    def role(self, message: Json) -> str | None:
+        if message.get("role") is not None:
+            return super().role(message)
+        if not (as_text(message.get("type")) or message.get("id")) or message.get("type") == "message":
+            return None
+        return "tool" if side_of(message) == "result" else "assistant"
+
+    def parts(self, message: Json, index: int) -> list[Part]:
+        kind = type_of(message)
+        if kind == "message":
+            return content_parts(message, index)
+        if kind == "reasoning":
+            return [Part("thinking", (index,), message, content_text(message.get("summary")))]
+        if kind == "compaction":
+            return [Part("compaction", (index,), message)]
+        side = side_of(message)
+        call_id = as_text(message.get("call_id") or message.get("approval_request_id") or message.get("id"))
+        payload = next((message[key] for key in ("arguments", "input", "output") if key in message), None)
+        if payload is None:
+            payload = {
+                k: v for k, v in message.items() if k not in ("id", "call_id", "type", "status", "result")
+            }
+        name = "" if side.endswith("result") else as_text(message.get("name")) or kind
+        return [Part(side, (index,), message, content_text(payload), call_id, name)]
+
+    def preamble(self, body: Json) -> tuple[str, list[Json]]:
+        return content_text(body.get("instructions")), as_dicts(body.get("tools"))
+
+    def ties(self, history: History) -> list[tuple[int, int]]:
+        running = [call.at for call in history.pairing.unanswered if call.kind == "server_call"]
+        repeats = [(call, index) for index, call in repeated_outputs(history).items()]
+        return [*super().ties(history), *repeats, *((index, len(history) - 1) for index in running[-1:])]
+
+    def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
+        return {part.at: "compaction" for part in history.find("compaction")[-1:]}
+
+    def answer_span(self, history: History, call: int) -> range:
+        return range(call + 1, len(history))
+
+    def violations(self, history: History) -> Iterator[Violation]:
+        return rules.violations(history)
+
+    def message(self, role: str, text: str) -> Json:
+        return {"role": role, "content": text}
+
+    def stand_in(self, call: Part) -> Json | None:
+        kind = call.raw["type"]
+        if kind not in PLAIN_CALLS:
+            return None
+        return {"type": f"{kind}_output", "call_id": call.id, "output": MISSING_RESULT}
+
+    def place_results(self, history: History, span: range, results: list[Any]) -> list[Edit]:
+        end = history.run_ends[span.start - 1]
+        if end < len(history) and history.roles[end] == "tool":
+            end = history.run_ends[end]
+        return [insert((end,), result) for result in results]
+
+    def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
+        plain = result.raw["type"].removesuffix("_output") in PLAIN_CALLS
+        return replace((*result.path, "output"), text, reason) if plain else None
+
+    def strip_thinking(self, history: History, index: int) -> list[Edit]:
+        # An item that keeps its id needs the reasoning item that it came with.
+        item = history.messages[index]
+        if item.get("type") == "reasoning":
+            return [drop((index,), "thinking")]
+        optional = type_of(item) in (*PLAIN_CALLS, "message") and history.roles[index] == "assistant"
+        return [drop((index, "id"), "thinking")] if optional and item.get("id") else []

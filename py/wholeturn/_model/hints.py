@@ -1,0 +1,34 @@
+"""What a format declares about itself, so that it can be recognised and counted."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from .data import Json
+
+
+class Signs(NamedTuple):
+    """What gives a format away."""
+
+    # Each of these is found in no other format.
+    packages: tuple[str, ...] = ()  # Where the classes of its message objects come from.
+    item_types: tuple[str, ...] = ()  # The `type` of a message that has no role.
+    block_types: tuple[str, ...] = ()
+    block_keys: tuple[str, ...] = ()  # The key of a block that has no `type`.
+    roles: tuple[str, ...] = ()
+    message_keys: tuple[str, ...] = ()  # They count only where they hold something.
+    test: Callable[[Json], bool] | None = None  # Asked about a message that lacks a role or content.
+    # These say which format a request body means.
+    list_key: str = ""  # Where it holds its messages, if not under `messages`.
+    tool_key: str = ""  # A key of a tool's definition.
+    # Gateways carry these in other formats too, so they count only where nothing else decides.
+    body_hints: tuple[str, ...] = ()
+    block_hints: tuple[str, ...] = ()
+
+
+class CountingHints(NamedTuple):
+    """Which family of models to count for. The families are in `_counting/families.py`."""
+
+    usual_family: str = "other"  # Where no model is named.
+    variants: Mapping[str, str] = {}  # Families that count differently behind this API.
+    own_models_only: bool = False  # A name that is not known is still one of the provider's own models.
+    others_measured: bool = False  # The estimate's stated error covers other makers' models too.

@@ -1,0 +1,30 @@
+"""The smallest piece of a history that the package tells apart."""
+
+from typing import NamedTuple
+
+from .data import Json, Path
+
+
+class Part(NamedTuple):
+    """One block of a message, or the message itself where a format has no blocks.
+
+    `kind` is text, call, result, server_call, server_result, thinking, media, compaction or other.
+    `path` starts with the message's index.
+    """
+
+    kind: str
+    path: Path
+    raw: Json
+    text: str = ""
+    id: str = ""
+    name: str = ""
+
+    @property
+    def at(self) -> int:
+        """The index of the message that holds this part."""
+        return self.path[0]  # type: ignore[return-value]
+
+    @property
+    def label(self) -> str:
+        """What tells a call or a result from the others."""
+        return self.id or self.name
