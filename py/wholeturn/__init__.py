@@ -8,6 +8,7 @@ _HOMES = {
     "Edit": "_model.edits",
     "Finding": "_model.findings",
     "Result": "_model.result",
+    "Trimmer": "_trimming.loop.trimmer",
     "UnreadableHistory": "_model.errors",
     "afit": "_trimming.fit",
     "check": "_checking.check",
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from wholeturn._text import load
     from wholeturn._trimming.digest import digest
     from wholeturn._trimming.fit import afit, fit
+    from wholeturn._trimming.loop.trimmer import Trimmer
 else:
     del TYPE_CHECKING
 
@@ -50,6 +52,7 @@ __all__ = [
     "Edit",
     "Finding",
     "Result",
+    "Trimmer",
     "UnreadableHistory",
     "afit",
     "check",

@@ -80,7 +80,7 @@ def public_rows(runs, share):
     tallies = {}
     for history in runs.values():
         meter = Meter.offline(history)
-        head = meter.prefix(turn_starts(history)[0]).total
+        head = meter.fixed + sum(meter.costs[: turn_starts(history)[0]])
         room = int((meter.total - head) * share)
         for name, options in strategies(room, head + room).items():
             follow(history, head + room, options, tallies.setdefault(name, Counter()))

@@ -232,7 +232,7 @@ def test_a_wrong_option_is_named(options, message):
 
 
 def test_afit_takes_the_options_of_fit_and_no_others():
-    assert list(Keywords.__annotations__) == list(inspect.signature(fit).parameters)[2:]
+    assert list(Keywords.__annotations__) == list(inspect.signature(fit).parameters)[2:-1]
     assert fit.__kwdefaults__ == {name: getattr(Options, name) for name in OPTIONS}
     with pytest.raises(TypeError, match="keep_last"):
         asyncio.run(afit([TASK], 100, keep_last=2))
@@ -241,3 +241,55 @@ def test_afit_takes_the_options_of_fit_and_no_others():
 def test_every_public_name_loads():
     assert all(getattr(wholeturn, name) and name in dir(wholeturn) for name in wholeturn.__all__)
     assert not hasattr(wholeturn, "trim")
+
+
+def test_a_misspelt_option_suggests_the_right_one():
+    with pytest.raises(TypeError, match=r"no option 'keep_turn'\. Did you mean 'keep_turns'\?"):
+        fit([TASK], 1000, keep_turn=2)
+    with pytest.raises(TypeError, match="Did you mean 'summarise'"):
+        asyncio.run(afit([TASK], 1000, summarize=digest))
+
+
+def smallest(history, **options):
+    with pytest.raises(CannotFit) as refusal:
+        fit(history, 1, **options)
+    return fit(history, refusal.value.needed, **options)
+
+
+@pytest.mark.parametrize("unit", ['"', '\\"', "word "])
+@pytest.mark.parametrize("limit", [50, 200])
+def test_a_clipped_result_is_not_clipped_again(unit, limit):
+    history = [
+        {"role": "user", "parts": [{"text": "Read."}]},
+        {"role": "model", "parts": [{"functionCall": {"name": "read", "args": {}}}]},
+        {
+            "role": "user",
+            "parts": [{"functionResponse": {"name": "read", "response": {"text": unit * 8000}}}],
+        },
+    ]
+    once = smallest(history, clip_results=limit)
+    assert edited(once, "clipped") == [2]
+    assert smallest(once.history, clip_results=limit).edits == []
+
+
+def test_clipping_to_a_lower_limit_counts_all_that_was_cut():
+    once = smallest([TASK, *turn(0, "word " * 4000)], clip_results=300)
+    text = smallest(once.history, clip_results=200).history[2]["content"][0]["content"]
+    head, mark, tail = text.split("\n")
+    assert mark == f"[wholeturn] {20_000 - len(head) - len(tail):,} characters were cut here."
+
+
+def test_the_digest_reads_dropped_messages_in_the_format_of_the_whole():
+    # The calls show that this is Chat, but the messages that are dropped look like Anthropic's.
+    call = {"id": "c", "type": "function", "function": {"name": "read", "arguments": "{}"}}
+    asides = [
+        {"role": role, "content": f"{role} {n} " * 30} for n in range(9) for role in ("assistant", "user")
+    ]
+    newest = [
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c", "content": "ok"},
+    ]
+    seen = []
+    fit([TASK, *asides, *newest], 600, summarise=lambda dropped, _: seen.append(dropped) or "So far.")
+    assert view(list(seen[0])).format.name == "anthropic"
+    assert view(seen[0]).format.name == "openai-chat"

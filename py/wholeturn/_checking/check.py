@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from wholeturn._formats import view
+from wholeturn._formats import FormatName, view
 from wholeturn._formats.recognise import foreign_messages
 from wholeturn._model.findings import Finding, Violation
 from wholeturn._model.history import History
 
 
-def check(history: Any, *, format: str | None = None, model: str | None = None) -> list[Finding]:
+def check(history: Any, *, format: FormatName | None = None, model: str | None = None) -> list[Finding]:
     """Return the known problems of a history, in the order of its messages.
 
     Rules that are unsure, or that depend on a model that is not known, give warnings. An empty list

@@ -6,10 +6,10 @@ It remembers where each message came from, and states the outcome as edits to th
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from wholeturn._counting.meter import Meter
-from wholeturn._formats import view
+from wholeturn._formats import FormatName, view
 from wholeturn._model.edits import Edit, apply, drop, insert, replace
 from wholeturn._model.findings import RULES, Violation
 from wholeturn._model.history import History
@@ -25,7 +25,10 @@ class _Trace(NamedTuple):
     reasons: tuple[str, ...] = ()
 
 
-def repair(history: Any, *, format: str | None = None, model: str | None = None) -> Result:
+_H = TypeVar("_H")
+
+
+def repair(history: _H, *, format: FormatName | None = None, model: str | None = None) -> Result[_H]:
     """Clear a history's errors with as few edits as possible.
 
     Each edit's reason is the code of the finding that it fixes. Errors that no edit can clear are in
@@ -34,7 +37,7 @@ def repair(history: Any, *, format: str | None = None, model: str | None = None)
     return repair_view(view(history, format, model))
 
 
-def repair_view(original: History) -> Result:
+def repair_view(original: History) -> Result[Any]:
     draft = _Draft(original)
     found = violations(original)
     at_first = {violation.code for violation in found}

@@ -3,6 +3,7 @@
 `tests/bench/estimate.py` fits the weights through this class, so the sum must stay linear in them.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_list, as_text, to_json
@@ -59,15 +60,30 @@ class Estimator:
     def preamble(self) -> float:
         """The system prompt, tools and output schema in the body, or 0 if it has none."""
         body, weights = self._history.body, self._weights
-        system, tools = self._history.format.preamble(body)
-        tokens = weights.system + self.text(system) if system else 0
-        if tools:
-            forced = settings.forces_call(body)
-            tokens += self._model.tool_prompt[forced] + weights.tools + forced * weights.forced
-            tokens += sum(self._tool(tool) for tool in tools if not tool.get("defer_loading"))
+        tokens = self._system_and_tools(*self._history.format.preamble(body))
         if schema := settings.output_schema(body):
             rates = weights.output_field, weights.output_words_rate, weights.output_json_rate
             tokens += weights.output + self._schema(schema, *rates)
+        return tokens
+
+    def beside(self, system: Any, tools: Sequence[Any] | None) -> float:
+        """A system prompt and tool definitions that are not in the body, as any provider writes them."""
+        blocks = system if isinstance(system, (list, tuple)) else [system] if system else []
+        texts = [as_text(block) or as_text(as_dict(block).get("text")) or to_json(block) for block in blocks]
+        definitions = [as_dict(tool) for tool in tools or ()]
+        if not all(definitions):
+            raise TypeError("tools must be a list of definitions, each as it is sent to the provider")
+        # A format may hold several definitions in one entry.
+        _, unpacked = self._history.format.preamble({"tools": definitions})
+        return self._system_and_tools("\n".join(texts), unpacked or definitions)
+
+    def _system_and_tools(self, system: str, tools: list[Json]) -> float:
+        weights = self._weights
+        tokens = weights.system + self.text(system) if system else 0
+        if tools:
+            forced = settings.forces_call(self._history.body)
+            tokens += self._model.tool_prompt[forced] + weights.tools + forced * weights.forced
+            tokens += sum(self._tool(tool) for tool in tools if not tool.get("defer_loading"))
         return tokens
 
     def framing(self) -> float:

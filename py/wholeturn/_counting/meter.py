@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from math import ceil, inf
 from typing import Any
 
-from wholeturn._formats import view
+from wholeturn._formats import FormatName, view
 from wholeturn._model.history import History
 from wholeturn._model.result import Counted
 from wholeturn._model.steps import Ask, Steps
@@ -15,7 +15,7 @@ from wholeturn._model.steps import Ask, Steps
 from .estimate import Estimator
 
 
-def count(history: Any, *, format: str | None = None, model: str | None = None) -> int:
+def count(history: Any, *, format: FormatName | None = None, model: str | None = None) -> int:
     """Return an offline estimate of a history's tokens, with its system prompt and tools."""
     return Meter.offline(view(history, format, model)).total
 
@@ -60,8 +60,9 @@ class Meter:
         costs = [after - before for before, after in pairwise(running)]
         return Meter(self.history, costs, running[0], self.counted, scale)
 
-    def prefix(self, length: int) -> Meter:
-        return Meter(self.history.prefix(length), self.costs[:length], self.fixed, self.counted, self.scale)
+    def over(self, history: History, costs: list[int]) -> Meter:
+        """The same way of counting, for other messages whose costs are known."""
+        return Meter(history, costs, self.fixed, self.counted, self.scale)
 
     def count(self, messages: Sequence[Any]) -> Steps[list[int]]:
         """Count messages that an edit has made."""

@@ -9,7 +9,7 @@ from typing import Any
 from wholeturn._model.data import Json, as_dict, as_dicts, as_text
 from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import Rule, Violation
-from wholeturn._model.history import Format, History
+from wholeturn._model.history import Excerpt, Format, History
 from wholeturn._model.limits import MAX_MESSAGES
 
 from . import sizes
@@ -105,6 +105,8 @@ def _guess(body: Json, originals: Sequence[Any], model: str) -> str:
 
 def view(source: Any, format: str | None = None, model: str | None = None) -> History:
     """Recognise the format of a message list or request body, unless it is given, and open a view."""
+    if isinstance(source, Excerpt) and format is None:
+        return History(source, None, source, source.format, model or source.model)
     key, originals = message_list(source)
     chosen = choose(format, as_dict(source) if key else {}, key, originals, model)
     return History(source, key, originals, chosen, model)

@@ -1,4 +1,6 @@
-"""Every format that the package reads. A new one is one more line here."""
+"""Every format that the package reads. A new one is one more entry here."""
+
+from typing import Literal
 
 from wholeturn._model.history import Format
 
@@ -15,3 +17,6 @@ FORMATS: dict[str, Format] = {
         bedrock.Bedrock(),
     )
 }
+
+# The same names, as a type checker needs them.
+FormatName = Literal["lesson", "anthropic", "openai-chat", "openai-responses", "gemini", "bedrock"]

@@ -153,12 +153,22 @@ class History:
         originals = messages if isinstance(messages, (list, tuple)) else self.originals
         return History(source, self.key, originals, self.format, self.model)
 
-    def prefix(self, length: int) -> History:
-        """The history as it stood after `length` messages."""
-        messages = self.originals[:length]
-        earlier = self.reopened({**self.body, self.key: messages} if self.key else messages)
-        earlier.parts = self.parts[:length]
-        return earlier
+    def shaped(self, messages: list[Any]) -> Any:
+        """Other messages in the shape of the input: the same body, and the same kind of sequence."""
+        listed = tuple(messages) if isinstance(self.originals, tuple) else messages
+        return {**self.body, self.key: listed} if self.key else listed
+
+    def holding(self, messages: Sequence[Any]) -> History:
+        """A view of the same request with other messages."""
+        return self.reopened(self.shaped(list(messages)))
+
+
+class Excerpt(list[Any]):
+    """Some messages of a history. By themselves they might be taken for another format, so they keep its."""
+
+    def __init__(self, history: History, indices: Iterable[int]) -> None:
+        super().__init__(history.originals[index] for index in indices)
+        self.format, self.model = history.format, history.model
 
 
 class Format(ABC):

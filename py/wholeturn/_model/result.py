@@ -1,19 +1,20 @@
 """What `fit` and `repair` return."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Generic, Literal, TypeVar
 
 from .edits import Edit
 from .findings import Finding
 
 Counted = Literal["given", "estimated", "measured"]
+_H = TypeVar("_H")
 
 
 @dataclass(kw_only=True)
-class Result:
+class Result(Generic[_H]):
     """A new history, and how it was made from the old one."""
 
-    history: Any  # In the shape of the input. Untouched messages are the caller's own objects.
+    history: _H  # In the shape of the input. Untouched messages are the caller's own objects.
     kept: list[int]
     dropped: list[int]
     tokens: int

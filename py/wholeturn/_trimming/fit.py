@@ -1,26 +1,29 @@
 """`fit`: the lesson's rule for real histories."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Never, TypeVar, Unpack
 
 from wholeturn._counting.meter import Meter
-from wholeturn._formats import view
+from wholeturn._formats import FormatName, view
+from wholeturn._model.history import History
 from wholeturn._model.result import Counted, Result
 from wholeturn._model.steps import Callables, Steps, run, run_async
 
 from .ladder import ladder_of, untouched
 from .measure import measured_plan
-from .options import SUMMARY_TOKENS, Keywords, Options
+from .options import SUMMARY_TOKENS, Keywords, Options, checked_options, require_budget
 from .outline import outline_of
 from .plan import Plan, plan_for
 from .retrieve import bm25
 
+_H = TypeVar("_H")
+
 
 def fit(
-    history: Any,
+    history: _H,
     budget: int,
     *,
-    format: str | None = None,
+    format: FormatName | None = None,
     model: str | None = None,
     count_message: Callable[[Any], float] | None = None,
     count_request: Callable[[Any], int] | None = None,
@@ -39,13 +42,16 @@ def fit(
     summary_tokens: int = SUMMARY_TOKENS,
     retrieve: int | None = None,
     rank: Callable[[str, Sequence[str]], Iterable[float]] | None = None,
-) -> Result:
+    **misspelt: Never,
+) -> Result[_H]:
     """Shorten a message list or request body to `budget` tokens by dropping whole turns, oldest first.
 
     System messages, tools, the task and the newest turn stay; if they alone are too much, this raises
     `CannotFit`. The input is never changed, and an error in a callable passes through.
     docs/library.md explains each option.
     """
+    if misspelt:
+        checked_options(misspelt)
     options = Options(
         format=format,
         model=model,
@@ -70,23 +76,25 @@ def fit(
     return run(_fit(history, budget, options), callables_of(options))
 
 
-async def afit(history: Any, budget: int, **options: Unpack[Keywords]) -> Result:
+async def afit(history: _H, budget: int, **options: Unpack[Keywords]) -> Result[_H]:
     """`fit`, with the same options, awaiting those of the callables that are async."""
-    given = Options(**options)
+    given = checked_options(options)
     return await run_async(_fit(history, budget, given), callables_of(given))
 
 
-def _fit(source: Any, budget: int, options: Options) -> Steps[Result]:
+def _fit(source: Any, budget: int, options: Options) -> Steps[Result[Any]]:
     history = view(source, options.format, options.model)
     options.require_suitable(history)
-    if not isinstance(budget, int) or isinstance(budget, bool):
-        raise TypeError(f"budget must be a whole number of tokens, not {budget!r}")
-    if options.count_message:
-        meter = yield from Meter.from_caller(history)
-    else:
-        meter = Meter.offline(history, options.known_tokens)
+    require_budget(budget)
+    meter = yield from meter_for(history, options)
     plan = yield from fitting_plan(meter, budget, options)
     return result_of(plan, "measured" if options.count_request else meter.counted)
+
+
+def meter_for(history: History, options: Options) -> Steps[Meter]:
+    if options.count_message:
+        return (yield from Meter.from_caller(history))
+    return Meter.offline(history, options.known_tokens)
 
 
 def fitting_plan(meter: Meter, budget: int, options: Options) -> Steps[Plan]:
@@ -103,7 +111,7 @@ def callables_of(options: Options) -> Callables:
     return vars(options) | {"rank": options.rank or bm25}
 
 
-def result_of(plan: Plan, counted: Counted) -> Result:
+def result_of(plan: Plan, counted: Counted) -> Result[Any]:
     history, edits = plan.ladder.outline.history, plan.edits()
     dropped = {int(edit.path[0]) for edit in edits if edit.action == "drop" and len(edit.path) == 1}
     rooted = history.rooted(edits)

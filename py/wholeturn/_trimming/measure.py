@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from operator import neg
+from typing import Any
 
 from wholeturn._counting.meter import checked
 from wholeturn._model.errors import CannotFit
@@ -16,10 +17,21 @@ from wholeturn._model.steps import Steps, ask
 
 from .ladder import Ladder
 from .notes import within
-from .plan import Plan, add_note, choose
+from .plan import Plan, add_note, choose, smallest_plan
 
 _WORST_ERROR = 4  # An estimate of this many times the room is taken to mean that it will not fit.
 _OVERSHOOT = 0.08  # Of the way to the answer: about how far the corrected estimate can still be off.
+
+
+def measured(request: Any) -> Steps[int]:
+    return checked((yield from ask("count_request", request)), "count_request")
+
+
+def least_size(ladder: Ladder) -> Steps[int]:
+    """The size of what must stay, measured if the caller has given a way to."""
+    if ladder.outline.options.count_request:
+        return (yield from measured(smallest_plan(ladder).trimmed()))
+    return ladder.needed
 
 
 def measured_plan(ladder: Ladder, room: int) -> Steps[Plan]:
@@ -80,8 +92,7 @@ class _Search:
         key = (plan.level, plan.recalled, plan.note and plan.note.tokens)
         if key not in self.counts:
             self.calls -= 1
-            answer = yield from ask("count_request", plan.trimmed())
-            self.counts[key] = checked(answer, "count_request")
+            self.counts[key] = yield from measured(plan.trimmed())
         return self.counts[key]
 
     def slope(self) -> float:
@@ -98,8 +109,8 @@ class _Search:
             if undropped <= _WORST_ERROR * self.room:
                 return max(0, self._first_within(undropped - 1) - 1)
 
-        estimated, measured = self.points[0] if self.points else (self.room, self.room)
-        step = (self.room - measured) / self.slope() if self.points else 0
+        estimated, size = self.points[0] if self.points else (self.room, self.room)
+        step = (self.room - size) / self.slope() if self.points else 0
         if self.summarises and not (found and not ladder.drops_at(ladder.level_for(self.rooms[high]))):
             # Few summaries fill their allowance, so no call is spent on proving that no more would fit.
             guess = self._first_within(estimated + step)

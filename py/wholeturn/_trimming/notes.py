@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from wholeturn._model.history import History
+from wholeturn._model.history import Excerpt, History
 from wholeturn._model.steps import Steps, ask
 
 from .outline import CUT, SUMMARY, Outline
@@ -40,7 +40,7 @@ def note_for(outline: Outline, dropped: list[int], spare: int) -> Steps[Note | N
     asked = spare - (yield from _note(outline, SUMMARY, "")).tokens
     if asked <= 0:
         return None
-    messages = [outline.history.originals[index] for index in dropped]
+    messages = Excerpt(outline.history, dropped)
     summary = yield from _ask_summary(messages, asked)
     # A digest counts with an estimate of its own. It is free, so it can choose again and not be cut off.
     while asked and summary.startswith(EXTRACTED):

@@ -1,13 +1,14 @@
 """The options of `fit`, in one table. The command line's flags and the page's form and links come from it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from wholeturn._formats import FORMATS
+from wholeturn._formats import FORMATS, FormatName
 from wholeturn._model.history import History
 
 SUMMARY_TOKENS = 500
+SHORTEST_CLIP = 50  # Fewer tokens would leave nothing beside the mark that says what was cut.
 
 
 class Option(NamedTuple):
@@ -41,8 +42,9 @@ class Options:
         None, "choice", "keeping", "what happens to thinking behind a change", choices=("keep", "strip")
     )
 
-    # Clipping to less than 50 tokens would leave nothing beside the mark that says what was cut.
-    clip_results: int | None = _option(None, "count", "gentler", "clip results of more than N tokens", 50)
+    clip_results: int | None = _option(
+        None, "count", "gentler", "clip results of more than N tokens", SHORTEST_CLIP
+    )
     clear_results: int | None = _option(None, "count", "gentler", "clear old results, all but the newest N")
     clear_exempt: Iterable[str] = _option((), "names", "gentler", "never clear the results of this tool")
     summarise: Callable[..., Any] | None = _option(None, "callable", "gentler", "sums up the dropped turns")
@@ -80,6 +82,9 @@ class Options:
         for index in self.pin:
             if not isinstance(index, int) or not -len(history) <= index < len(history):
                 raise ValueError(f"pin {index!r} is not the index of one of the {len(history):,} messages")
+        self.require_text(history)
+
+    def require_text(self, history: History) -> None:
         if not history.format.has_text and (names := self.needing_text()):
             raise ValueError(f"{names[0]} needs the messages' text, and this history has only their sizes")
 
@@ -90,7 +95,7 @@ OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in 
 class Keywords(TypedDict, total=False):
     """The same options as a type checker needs them, for functions that take `**options`."""
 
-    format: str | None
+    format: FormatName | None
     model: str | None
     count_message: Callable[[Any], Any] | None
     count_request: Callable[[Any], Any] | None
@@ -109,6 +114,22 @@ class Keywords(TypedDict, total=False):
     summary_tokens: int
     retrieve: int | None
     rank: Callable[[str, Sequence[str]], Any] | None
+
+
+def checked_options(given: Mapping[str, Any]) -> Options:
+    """Options from a caller's keywords. One that is misspelt is refused with the nearest name."""
+    for name in given.keys() - OPTIONS.keys():
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(name, OPTIONS, n=1)
+        advice = f"Did you mean {nearest[0]!r}?" if nearest else f"The options are {', '.join(OPTIONS)}."
+        raise TypeError(f"There is no option {name!r}. {advice}")
+    return Options(**given)
+
+
+def require_budget(budget: object) -> None:
+    if not isinstance(budget, int) or isinstance(budget, bool):
+        raise TypeError(f"budget must be a whole number of tokens, not {budget!r}")
 
 
 def _require_count(name: str, value: object, least: int) -> None:

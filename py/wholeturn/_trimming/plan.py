@@ -77,6 +77,11 @@ def plan_for(ladder: Ladder, room: int, scores: Sequence[float] | None = None) -
     return (yield from add_note(plan, room))
 
 
+def smallest_plan(ladder: Ladder) -> Plan:
+    """What must stay, with no note."""
+    return Plan(ladder, ladder.totals.index(ladder.needed, ladder.outline.forced), ladder.needed)
+
+
 def choose(
     ladder: Ladder, room: int, scores: Sequence[float] | None, target: int | None = None
 ) -> Steps[Plan]:

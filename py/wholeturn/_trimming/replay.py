@@ -29,7 +29,7 @@ def replay(meter: Meter, budget: int, options: Options, limit: int | None = None
     previous: list[tuple[Any, ...]] = []
     sent = 0
     for length in ends[:limit]:
-        earlier = meter.prefix(length)
+        earlier = meter.over(history.holding(history.originals[:length]), meter.costs[:length])
         pins = tuple(index for index in options.pin if index < length)
         try:
             plan = run(fitting_plan(earlier, budget, replace(options, pin=pins)), callables_of(options))

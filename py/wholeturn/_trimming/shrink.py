@@ -1,5 +1,8 @@
 """Making messages smaller in place: clipping oversized results, clearing old ones, stripping thinking."""
 
+import json
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from wholeturn._counting.estimate import Estimator
@@ -10,7 +13,7 @@ from wholeturn._model.steps import Steps
 from .outline import Outline
 
 CLEARED = f"{MARK} This old result was cleared."
-_GAP = "characters were cut here."
+_GAP = re.compile(rf"\n{re.escape(MARK)} (\d[\d,]{{0,15}}) characters were cut here\.\n")
 
 
 class Rewrite(NamedTuple):
@@ -94,9 +97,7 @@ def strip_thinking(outline: Outline, first_change: int) -> Steps[dict[int, Rewri
 
 def clipped(text: str, limit: int, estimator: Estimator) -> str | None:
     """The head and tail of a text, within `limit` estimated tokens, or None if it is within it already."""
-    # Gemini wraps a clipped text in JSON again, which must not get it clipped anew on every call.
-    if _GAP in text and estimator.text(text) <= 2 * limit:
-        return None
+    text = _unwrapped(text)
     shorter, keep = None, len(text) // 2
     while keep and (size := estimator.text(shorter or text)) > limit:
         keep = int(keep * limit / size * 0.98)
@@ -104,6 +105,18 @@ def clipped(text: str, limit: int, estimator: Estimator) -> str | None:
     return shorter
 
 
+def _unwrapped(text: str) -> str:
+    """Where a result has to be an object, a text that we clipped comes back as JSON, and looks longer."""
+    if text.startswith("{") and MARK in text:
+        with suppress(ValueError, RecursionError):
+            (inner,) = json.loads(text).values()
+            if isinstance(inner, str) and _GAP.search(inner):
+                return inner
+    return text
+
+
 def head_and_tail(text: str, keep: int) -> str:
-    gap = f"{MARK} {len(text) - 2 * keep:,} {_GAP}"
-    return f"{text[:keep]}\n{gap}\n{text[len(text) - keep :]}"
+    middle = text[keep : len(text) - keep]
+    # Where the text was clipped before, the new mark counts what the old one stood for.
+    cut = len(middle) + sum(int(gap[1].replace(",", "")) - len(gap[0]) for gap in _GAP.finditer(middle))
+    return f"{text[:keep]}\n{MARK} {cut:,} characters were cut here.\n{text[len(text) - keep :]}"

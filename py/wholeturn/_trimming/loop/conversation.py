@@ -1,0 +1,119 @@
+"""What is known of one conversation, and how much of that still holds when it comes again."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate, compress, count
+from operator import ne
+from typing import Any, NamedTuple
+
+from wholeturn._counting.meter import Meter
+from wholeturn._formats import message_list, view
+from wholeturn._model.data import as_dict
+from wholeturn._model.edits import Edit, drop
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.history import History
+from wholeturn._model.steps import Steps
+
+from ..options import Options
+from .copies import snapshot_of
+from .cuts import START, Cut
+from .run import compactions_in, request_ends
+
+_CUTS_KEPT = 8  # After an edit to a message before them all, the run is walked again from its start.
+_SAMPLED = 4  # Known messages from each end that are read again with the new ones, to confirm the format.
+
+
+class Shape(NamedTuple):
+    format: str
+    model: str
+    key: str | None  # Under which a body holds its messages.
+
+
+class Dropped(NamedTuple):
+    """What a cut drops. In a long run that is most of it, so it is not listed anew for each request."""
+
+    cut: Cut
+    indices: list[int]
+    edits: list[Edit]
+
+
+class Conversation(NamedTuple):
+    shape: Shape
+    preamble: int  # The size of the system prompt and the tools.
+    snapshots: list[Any]
+    totals: list[int]
+    ends: list[int]
+    compactions: list[int]
+    cuts: list[Cut]
+    dropped: Dropped
+
+    def shared_with(self, messages: Sequence[Any]) -> int:
+        """How many messages at the start are still the same."""
+        changed = compress(count(), map(ne, self.snapshots, messages))
+        return next(changed, min(len(self.snapshots), len(messages)))
+
+    def with_cuts(self, cuts: list[Cut]) -> "Conversation":
+        last, dropped = cuts[-1], self.dropped
+        if last is not dropped.cut:
+            indices = sorted({*range(last.end)}.difference(sent.origin for sent in last.window))
+            root = (self.shape.key,) if self.shape.key else ()
+            dropped = Dropped(last, indices, [drop((*root, index), "old-turn") for index in indices])
+        return self._replace(cuts=cuts[-_CUTS_KEPT:], dropped=dropped)
+
+
+UNKNOWN = Conversation(Shape("", "", None), 0, [], [0], [], [], [START], Dropped(START, [], []))
+
+
+def opened(
+    source: Any, messages: Sequence[Any], options: Options, known: Conversation, shared: int
+) -> tuple[History, Conversation, int]:
+    """A view that ends with the new messages. What is known is given back if it was read in the same way."""
+    if shared > 2 * _SAMPLED and isinstance(messages, list):
+        sample = [*messages[:_SAMPLED], *messages[shared - _SAMPLED :]]
+        key, _ = message_list(source)
+        with suppress(UnreadableHistory):  # Reading it whole will name the right message.
+            history = view({**as_dict(source), key: sample} if key else sample, options.format, options.model)
+            if _shape_of(history) == known.shape:
+                return history, known, shared
+    history = view(source, options.format, options.model)
+    return (history, known, shared) if _shape_of(history) == known.shape else (history, UNKNOWN, 0)
+
+
+def continued(
+    known: Conversation, shared: int, messages: Sequence[Any], history: History, meter: Meter, preamble: int
+) -> Steps[Conversation]:
+    """The first `shared` messages of a known conversation, followed by the rest of `messages`."""
+
+    def joined(old: list[int], in_view: list[int]) -> list[int]:
+        new = (index + len(messages) - len(history) for index in in_view)
+        return old[: bisect_left(old, shared)] + [index for index in new if index >= shared]
+
+    costs = yield from meter.count(messages[shared:])
+    return known._replace(
+        shape=_shape_of(history),
+        preamble=preamble,
+        snapshots=known.snapshots[:shared] + [snapshot_of(message) for message in messages[shared:]],
+        totals=known.totals[:shared] + list(accumulate(costs, initial=known.totals[shared])),
+        ends=joined(known.ends, request_ends(history)),
+        compactions=joined(known.compactions, compactions_in(history)),
+    )
+
+
+def standing_cuts(known: Conversation, shared: int, now: Conversation) -> tuple[list[Cut], list[int]]:
+    """The known cuts that still stand, and the lengths of the requests that are yet to be made."""
+    length = len(now.snapshots)
+    # A cut at the very end of what is shared stands only if the model has replied there.
+    replied = shared == 0 or shared in now.ends[bisect_left(now.ends, shared) :]
+    cuts = [cut for cut in known.cuts if cut.end < shared or (cut.end == shared and replied)]
+
+    # A system prompt may change as the run goes on. That does not undo the cuts that were already sent.
+    same_run = now.preamble == known.preamble or length > len(known.snapshots)
+    if not (cuts and same_run):
+        return [START], [*now.ends, length]
+    made = max(cuts[-1].end, shared if shared == len(known.snapshots) else shared - 1)
+    return cuts, [*now.ends[bisect_right(now.ends, made) :], length]
+
+
+def _shape_of(history: History) -> Shape:
+    return Shape(history.format.name, history.model, history.key)

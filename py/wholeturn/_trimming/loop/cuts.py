@@ -1,0 +1,97 @@
+"""Walking a run from request to request, and cutting wherever one is too large."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from wholeturn._model.steps import Steps
+
+from ..ladder import ladder_of
+from ..measure import least_size, measured, measured_plan
+from ..plan import plan_for, smallest_plan
+from .last_resort import clipped_to_fit
+from .run import Run, Sent, Window, edited, last_compaction
+
+
+class Cut(NamedTuple):
+    """What stands for the first `end` messages of the run, in every request up to the next cut."""
+
+    end: int
+    window: Window
+    cost: int  # Of those messages in the window that the server reads.
+    tokens: int  # The size of the request at which it was made. Past the room, that request could not fit.
+
+    def window_at(self, run: Run, end: int) -> list[Sent]:
+        return [*self.window, *run.untouched(self.end, end)]
+
+
+START = Cut(0, (), 0, 0)
+
+
+def follow(run: Run, cut: Cut, ends: Sequence[int]) -> Steps[tuple[list[Cut], int]]:
+    """Make the requests with these numbers of messages. Returns the new cuts, and the last request's size."""
+    cuts, position, tokens = [], 0, 0
+    while position < len(ends):
+        position, tokens = yield from _next_to_cut(run, cut, ends, position)
+        if position < len(ends):
+            cut = yield from _cut(run, cut.window_at(run, ends[position]), ends[position], tokens)
+            cuts.append(cut)
+            position, tokens = position + 1, cut.tokens
+    return cuts, tokens
+
+
+def _next_to_cut(run: Run, cut: Cut, ends: Sequence[int], low: int) -> Steps[tuple[int, int]]:
+    """The position in `ends` and the size of the first request that needs a cut.
+
+    If none does, the position is past the end, and the size is the last request's.
+    """
+    high, sizes = len(ends), {}
+    while low < high:
+        if not run.options.count_request:
+            position = low
+        elif high < len(ends):  # Each measurement is a call to the provider, so these are bisected.
+            position = (low + high) // 2
+        else:
+            nearly_fitting = bisect_right(ends, 2 * run.room, low, key=lambda end: counted(run, cut, end))
+            position = max(low, nearly_fitting - 1)
+
+        end = ends[position]
+        if run.options.count_request:
+            sizes[position] = yield from measured(
+                run.meter.history.shaped(run.messages_in(cut.window_at(run, end)))
+            )
+        else:
+            sizes[position] = counted(run, cut, end)
+        too_many = run.options.keep_turns and run.outline_of(cut.window_at(run, end), end).forced
+        low, high = (low, position) if sizes[position] > run.room or too_many else (position + 1, high)
+    return low, sizes[min(low, len(ends) - 1)]
+
+
+def counted(run: Run, cut: Cut, end: int) -> int:
+    """A request's size by the counts of its messages, in a time that does not depend on their number."""
+    start = last_compaction(run, end)
+    earlier = cut.cost - run.totals[cut.end] if start < cut.end else -run.totals[start]
+    return run.meter.fixed + earlier + run.totals[end]
+
+
+def _cut(run: Run, window: Window, end: int, tokens: int) -> Steps[Cut]:
+    """`fit` the window to the target, or as near to it as what must stay allows."""
+    ladder = yield from ladder_of(run.outline_of(window, end))
+    needed = yield from least_size(ladder)
+    if needed > run.room:
+        window = yield from clipped_to_fit(run, window, end, ladder)
+        ladder = yield from ladder_of(run.outline_of(window, end))
+        needed = yield from least_size(ladder)
+
+    if needed > run.room:
+        # This request cannot be sent, so no summary is asked for. An earlier one stays for later requests.
+        silent = run._replace(options=replace(run.options, summarise=None, note=False))
+        plan = smallest_plan((yield from ladder_of(silent.outline_of(window, end))))._replace(tokens=needed)
+    else:
+        target = run.target if tokens > run.room else run.room  # Otherwise `keep_turns` asked for the cut.
+        goal = min(run.room, max(target, needed + ladder.allowance))
+        plan = yield from (measured_plan if run.options.count_request else plan_for)(ladder, goal)
+
+    window = yield from edited(window, ladder.outline.meter, plan.edits())
+    return Cut(end, window, sum(sent.cost for sent in window[ladder.outline.unread :]), plan.tokens)

@@ -1,0 +1,119 @@
+"""Clipping what must stay, when dropping every other turn is not enough.
+
+Results go first, since a tool can be called again. Only if that does not suffice are the arguments of calls
+and the model's replies clipped too. What the user or the system prompt says is never clipped.
+"""
+
+import json
+from collections.abc import Mapping
+from functools import reduce
+from math import isqrt
+from operator import getitem
+from typing import Any
+
+from wholeturn._counting.estimate import Estimator
+from wholeturn._model.data import Path, as_dict, to_json
+from wholeturn._model.edits import Edit, replace
+from wholeturn._model.history import History
+from wholeturn._model.parts import Part
+from wholeturn._model.steps import Steps
+
+from ..ladder import Ladder, ladder_of
+from ..measure import least_size
+from ..options import SHORTEST_CLIP
+from ..outline import Outline
+from ..plan import smallest_plan
+from ..shrink import clipped, strip_thinking
+from .run import Run, Window, edited
+
+_PRECISION = 1.02  # The search for the largest limit that fits stops within this factor of it.
+
+
+def clipped_to_fit(run: Run, window: Window, end: int, ladder: Ladder) -> Steps[Window]:
+    """The window with its longest texts clipped to one limit, the largest that fits or else the shortest."""
+    outline = ladder.outline
+    if not (parts := _clippable(ladder)):
+        return window
+
+    def attempt(parts: list[Part], limit: int) -> Steps[tuple[Window, int]]:
+        shorter = yield from edited(window, outline.meter, (yield from _edits(outline, parts, limit)))
+        return shorter, (yield from least_size((yield from ladder_of(run.outline_of(shorter, end)))))
+
+    results = [part for part in parts if part.kind == "result"]
+    best, tokens = yield from attempt(results, SHORTEST_CLIP)
+    if tokens <= run.room:
+        parts = results
+    else:
+        best, tokens = yield from attempt(parts, SHORTEST_CLIP)
+
+    room = run.room - (ladder.allowance if outline.droppable else 0)
+    estimator = Estimator(outline.history)
+    low, high = SHORTEST_CLIP, max(estimator.text(part.text) for part in parts) + 1
+    while tokens <= room and high > _PRECISION * low + 1:
+        limit = max(low + 1, isqrt(int(low * high)))
+        shorter, size = yield from attempt(parts, limit)
+        if size <= room:
+            best, low = shorter, limit
+        else:
+            high = limit
+    return best
+
+
+def _clippable(ladder: Ladder) -> list[Part]:
+    outline = ladder.outline
+    history, turns = outline.history, outline.turns
+    spared = {*smallest_plan(ladder).dropped_turns(), *map(turns.of, outline.options.pin)}
+    return [
+        part
+        for turn in range(turns.total if history.format.has_text else 0)
+        if turn not in spared
+        for part in history.parts_in(turns.span(turn))
+        if part.at >= outline.unread
+        if part.kind in (("call", "text") if history.roles[part.at] == "assistant" else ("result",))
+    ]
+
+
+def _edits(outline: Outline, parts: list[Part], limit: int) -> Steps[list[Edit]]:
+    history, estimator = outline.history, Estimator(outline.history)
+    clips = [edit for part in parts if (edit := _clip(history, part, limit, estimator))]
+    if not clips:
+        return []
+    stripped = yield from strip_thinking(outline, int(clips[0].path[0]) + 1)
+    return [*(edit for rewrite in stripped.values() for edit in rewrite.edits), *clips]
+
+
+def _clip(history: History, part: Part, limit: int, estimator: Estimator) -> Edit | None:
+    if (text := clipped(part.text, limit, estimator)) is None:
+        return None
+    if part.kind == "result":
+        return history.format.rewrite_result(part, text, "clipped")
+    messages: Any = history.messages
+    if not (found := _find(part.text, reduce(getitem, part.path, messages), part.path)):
+        return None
+    path, value = found
+    if part.kind == "call" and (arguments := _arguments(value)):
+        # Arguments must stay JSON. Clipping each by itself also keeps the short ones, such as a file's name.
+        share = max(SHORTEST_CLIP, limit // len(arguments))
+        texts = {name: item if isinstance(item, str) else to_json(item) for name, item in arguments.items()}
+        shorter = {name: clipped(texts[name], share, estimator) or arguments[name] for name in arguments}
+        written = to_json(shorter) if isinstance(value, str) else shorter
+        return replace(path, written, "clipped") if shorter != arguments else None
+    return replace(path, text, "clipped") if isinstance(value, str) else None
+
+
+def _find(text: str, value: Any, path: Path) -> tuple[Path, Any] | None:
+    """Where in a block its text stands, as a string or as a dict. Each format has its own key for it."""
+    if isinstance(value, str):
+        return (path, value) if value == text else None
+    if isinstance(value, Mapping) and to_json(value) == text:
+        return path, value
+    inner = enumerate(value) if isinstance(value, (list, tuple)) else as_dict(value).items()
+    return next(filter(None, (_find(text, item, (*path, key)) for key, item in inner)), None)
+
+
+def _arguments(value: Any) -> Mapping[str, Any]:
+    """A call's arguments by name, or none where a tool takes free text."""
+    try:
+        return as_dict(json.loads(value) if isinstance(value, str) else value)
+    except ValueError:
+        return {}

@@ -1,0 +1,117 @@
+"""A run, and a window: those of its messages that one request holds."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wholeturn._counting.meter import Meter
+from wholeturn._model.edits import Edit
+from wholeturn._model.history import History
+from wholeturn._model.steps import Steps
+
+from ..options import Options
+from ..outline import Outline, outline_of
+from .copies import copy_of
+
+
+class Sent(NamedTuple):
+    """One message of a request."""
+
+    origin: int | None  # Its index in the run, or None for a note.
+    cost: int
+    written: Any = None  # The message, unless it is the caller's own, unchanged.
+    reason: str = ""  # Why it was written.
+
+
+Window = Sequence[Sent]
+
+
+class Run(NamedTuple):
+    messages: Sequence[Any]
+    totals: Sequence[int]  # What the first n messages cost, for each n.
+    compactions: Sequence[int]  # Messages before which the server ignores everything.
+    meter: Meter  # It gives the format, the rest of the body, and the way to count a new message.
+    options: Options
+    room: int  # The budget, less the reserve and whatever is sent beside the history.
+    target: int
+
+    def untouched(self, start: int, end: int) -> list[Sent]:
+        return [Sent(index, self.totals[index + 1] - self.totals[index]) for index in range(start, end)]
+
+    def messages_in(self, window: Window) -> list[Any]:
+        """What we wrote is handed out as a copy, since callers change messages before they send them."""
+        return [
+            self.messages[sent.origin]
+            if sent.origin is not None and not sent.reason
+            else copy_of(sent.written)
+            for sent in window
+        ]
+
+    def meter_of(self, window: Window) -> Meter:
+        history = self.meter.history.holding(self.messages_in(window))
+        return self.meter.over(history, [sent.cost for sent in window])
+
+    def outline_of(self, window: Window, end: int) -> Outline:
+        """The turns of the request that is made once the run has `end` messages."""
+        meter = self.meter_of(window)
+        pinned = {index if index >= 0 else end + index for index in self.options.pin}
+        pins = [position for position, sent in enumerate(window) if sent.origin in pinned]
+        # `fit` would work out from its target where earlier cuts fell. Here they have been made.
+        options = replace(self.options, pin=[*pins, *_still_running(meter.history)], target=None)
+        return outline_of(meter, options)
+
+
+def limits_of(budget: int, options: Options, beside: int = 0) -> tuple[int, int]:
+    """The room and the target of a run, where `beside` tokens of each request are not in the history."""
+    room = budget - options.reserve
+    return room - beside, (room // 2 if options.target is None else options.target) - beside
+
+
+def request_ends(history: History) -> list[int]:
+    """How many messages the run had at each request that has been answered."""
+    roles = history.roles
+    return [i for i in range(1, len(roles)) if roles[i] == "assistant" and roles[i - 1] != "assistant"]
+
+
+def compactions_in(history: History) -> list[int]:
+    found: list[int] = []
+    while 0 < (ignored := history.format.ignored(history)) < len(history):
+        found.insert(0, ignored)
+        history = history.holding(history.originals[:ignored])
+    return found
+
+
+def last_compaction(run: Run, end: int) -> int:
+    """The first message that the server reads, of the first `end`."""
+    earlier = bisect_left(run.compactions, end)
+    return run.compactions[earlier - 1] if earlier else 0
+
+
+def edited(window: Window, meter: Meter, edits: Iterable[Edit]) -> Steps[list[Sent]]:
+    """The window after edits to the history that `meter` has made of it."""
+    by_message: dict[int, list[Edit]] = {}
+    notes: dict[int, Edit] = {}
+    for edit in edits:
+        if edit.action == "insert" and len(edit.path) == 1:
+            notes[int(edit.path[0])] = edit
+        else:
+            by_message.setdefault(int(edit.path[0]), []).append(edit)
+
+    after: list[Sent] = []
+    for position, sent in enumerate(window):
+        if note := notes.get(position):
+            (cost,) = yield from meter.count([note.value])
+            after.append(Sent(None, cost, note.value, note.reason))
+        if not (own := by_message.get(position)):
+            after.append(sent)
+        elif (message := meter.history.edited_message(position, own)) is not None:
+            (cost,) = yield from meter.count([message])
+            after.append(Sent(sent.origin, cost, copy_of(message), own[-1].reason))
+    return after
+
+
+def _still_running(history: History) -> list[int]:
+    """Messages with a call whose result may yet come. A cut is for good, so it must not drop them."""
+    late = history.format.answers_late
+    return [call.at for call in history.pairing.unanswered if late or call.kind == "server_call"]

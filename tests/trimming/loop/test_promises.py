@@ -1,0 +1,196 @@
+"""The promises of `Trimmer` hold under every option, in every format and with every source of counts."""
+
+import asyncio
+import copy
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import pytest
+
+from tests.histories import FORMATS, broken_pairs, messages_of, sound, with_messages
+from wholeturn import CannotFit, Trimmer, check, count, digest
+from wholeturn._formats import view
+from wholeturn._model.edits import apply
+from wholeturn._model.turns import latest_typed
+from wholeturn._trimming.loop.run import request_ends
+
+COUNTING = ("estimate", "count_message", "count_request")
+every_case = pytest.mark.parametrize(("format", "seed"), [(f, seed) for f in FORMATS for seed in range(12)])
+
+
+def size(message):
+    return 3 + len(json.dumps(message)) // 5
+
+
+def request_size(request):
+    return 40 + sum(map(size, messages_of(request)))
+
+
+class Case:
+    """A random run, with random options and one source of counts."""
+
+    def __init__(self, format, seed, **fixed_options):
+        self.rng = rng = random.Random(f"{format}{seed}")
+        self.format, self.counting, self.summaries = format, COUNTING[seed % 3], 0
+        self.history = sound(rng, format, turns=rng.randint(8, 20), body=self.counting != "count_message")
+        self.messages = messages_of(self.history)
+        self.ends = [*request_ends(view(self.history, format)), len(self.messages)]
+        head, total = self.recount(self.first(1)), self.recount(self.history)
+        self.budget = head + int((total - head) * rng.uniform(0.15, 0.6))
+        choices = {
+            "reserve": rng.randint(0, 50),
+            "thinking": rng.choice(("keep", "strip")),
+            "clear_results": rng.randint(0, 3),
+            "clip_results": rng.randint(50, 300),
+            "note": True,
+            "target": rng.randint(0, self.budget),
+            "summarise": self.summarise,
+            "summary_tokens": rng.randint(30, 200),
+            **rng.choice(({"retrieve": rng.randint(0, self.budget // 2)}, {"keep_turns": rng.randint(2, 8)})),
+        }
+        odds = rng.choice((0, 0.3, 0.6))
+        self.options = {name: value for name, value in choices.items() if rng.random() < odds} | fixed_options
+        if self.counting != "estimate":
+            self.options[self.counting] = request_size if self.counting == "count_request" else size
+
+    def summarise(self, messages, max_tokens):
+        self.summaries += 1
+        return f"{len(messages)} messages: {json.dumps(messages)[-60:]}"
+
+    def recount(self, history):
+        if self.counting == "estimate":
+            return count(history, format=self.format)
+        if self.counting == "count_request":
+            return request_size(history)
+        return sum(
+            map(size, history[view(history, self.format).format.ignored(view(history, self.format)) :])
+        )
+
+    def trimmer(self):
+        return Trimmer(self.budget, format=self.format, **self.options)
+
+    def first(self, length):
+        return with_messages(self.history, self.messages[:length])
+
+    def results(self):
+        """What one Trimmer gives for the whole history at each request."""
+        trimmer = self.trimmer()
+        return [outcome(trimmer, self.first(end)) for end in self.ends]
+
+
+def outcome(trimmer, history):
+    """The result, or the budget that it would take."""
+    try:
+        return trimmer.fit(history)
+    except CannotFit as refusal:
+        return refusal.needed
+
+
+@every_case
+def test_every_request_is_sound_and_within_budget(format, seed):
+    case = Case(format, seed)
+    untouched = copy.deepcopy(case.history)
+    for end, result in zip(case.ends, case.results(), strict=True):
+        if isinstance(result, int):
+            assert result > case.budget
+            continue
+        given = case.first(end)
+        assert result.tokens == case.recount(result.history) <= case.budget - case.options.get("reserve", 0)
+        assert broken_pairs(result.history, format) == ([], [])
+        errors = [
+            {f.code for f in check(h, format=format) if f.severity == "error"}
+            for h in (result.history, given)
+        ]
+        assert errors[0] <= errors[1]
+        assert apply(given, result.edits) == result.history
+        assert sorted(result.kept + result.dropped) == list(range(end))
+        assert {0, latest_typed(view(given, format)), end - 1} <= set(result.kept)
+    assert case.history == untouched
+
+
+@every_case
+def test_between_cuts_each_request_starts_with_the_last(format, seed):
+    case = Case(format, seed, keep_turns=None)
+    for (before, last), (end, now) in pairwise(zip(case.ends, case.results(), strict=True)):
+        if isinstance(last, int) or isinstance(now, int):
+            continue
+        grown = with_messages(case.history, [*messages_of(last.history), *case.messages[before:end]])
+        if case.recount(grown) <= case.budget - case.options.get("reserve", 0):
+            assert json.dumps(now.history) == json.dumps(grown)
+
+
+@every_case
+def test_feeding_the_result_back_gives_the_same_requests(format, seed):
+    case = Case(format, seed)
+    trimmer, sent, start = case.trimmer(), [], 0
+    for end, expected in zip(case.ends, case.results(), strict=True):
+        result = outcome(trimmer, with_messages(case.history, [*sent, *case.messages[start:end]]))
+        if isinstance(expected, int):
+            assert result == expected
+            return
+        assert (result.history, result.tokens) == (expected.history, expected.tokens)
+        sent, start = messages_of(result.history), end
+
+
+@every_case
+def test_a_new_trimmer_finds_the_same_requests(format, seed):
+    case = Case(format, seed)
+    for end, expected in list(zip(case.ends, case.results(), strict=True))[::-4]:
+        assert outcome(case.trimmer(), case.first(end)) == expected
+
+
+@every_case
+def test_the_summariser_is_called_once_for_each_cut(format, seed):
+    case = Case(format, seed)
+    case.options["summarise"] = case.summarise
+    trimmer, dropped = case.trimmer(), []
+    for end in case.ends:
+        before = case.summaries
+        result = outcome(trimmer, case.first(end))
+        assert outcome(trimmer, case.first(end)) == result
+        if not isinstance(result, int):
+            assert case.summaries - before <= (result.dropped != dropped)
+            dropped = result.dropped
+
+
+@every_case
+def test_an_edited_or_branched_history_gets_no_stale_answer(format, seed):
+    case = Case(format, seed, summarise=digest)
+    trimmer, rng = case.trimmer(), case.rng
+    for _ in range(8):
+        history = case.first(rng.choice(case.ends[len(case.ends) // 2 :]))
+        assert outcome(trimmer, history) == outcome(case.trimmer(), history)
+        lengthen_in_place(rng.choice(messages_of(history)), " more" * rng.choice((1, 200)))
+
+
+def lengthen_in_place(value, more):
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if key in ("text", "content", "output") and isinstance(item, str):
+            value[key] = item + more
+        elif isinstance(item, (dict, list)):
+            lengthen_in_place(item, more)
+
+
+def test_threads_and_conversations_may_share_one():
+    cases = [Case(format, seed) for format in FORMATS for seed in (0, 3)]
+    requests = [case.first(end) for case in cases for end in case.ends]
+    expected = [outcome(Trimmer(1500, note=True), request) for request in requests]
+    order = random.Random(0).sample(range(len(requests)), len(requests))
+    shared = Trimmer(1500, note=True)
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda index: outcome(shared, requests[index]), order))
+    assert results == [expected[index] for index in order]
+    assert sum(not isinstance(result, int) and bool(result.dropped) for result in results) > 20
+
+
+def test_afit_awaits_the_callables_and_gives_the_same():
+    async def summarise(messages, max_tokens):
+        return digest(messages, max_tokens)
+
+    history = sound(random.Random(1), "anthropic", turns=30, body=True, extras=False)
+    budget = count(history) // 3
+    result = asyncio.run(Trimmer(budget, summarise=summarise).afit(history))
+    assert result == Trimmer(budget, summarise=digest).fit(history)
+    assert "summary" in {edit.reason for edit in result.edits}

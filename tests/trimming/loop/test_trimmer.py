@@ -1,0 +1,277 @@
+"""What a `Trimmer` does, on histories small enough to follow."""
+
+import copy
+import json
+import pickle
+import random
+from types import MappingProxyType
+
+import pytest
+from anthropic.types import TextBlock
+
+from tests.histories import FORMATS, broken_pairs, messages_of, sound
+from wholeturn import CannotFit, Trimmer, check, count, fit
+from wholeturn._formats import view
+from wholeturn._model.turns import turn_starts
+from wholeturn._trimming.loop import memory
+
+TASK = {"role": "user", "content": "Fix the deployment."}
+TOOL = {"name": "read", "description": "Reads a file. " * 40, "input_schema": {"type": "object"}}
+
+
+def turn(number, output="word " * 100, arguments=None, thinks=False):
+    thinking = [{"type": "thinking", "thinking": "Hmm.", "signature": "s"}] * thinks
+    call = {"type": "tool_use", "id": f"t{number}", "name": "read", "input": arguments or {"path": "a.txt"}}
+    result = {"type": "tool_result", "tool_use_id": f"t{number}", "content": output}
+    return [{"role": "assistant", "content": [*thinking, call]}, {"role": "user", "content": [result]}]
+
+
+def run_of(turns, **features):
+    return [TASK, *(message for number in range(turns) for message in turn(number, **features))]
+
+
+def lesson_run(turns):
+    return [("user", 100, "task"), *[("assistant", 50, "tool_use"), ("user", 150, "tool_result")] * turns]
+
+
+def test_it_does_nothing_until_the_budget_is_passed_and_then_cuts_to_half():
+    trimmer = Trimmer(1000)
+    sizes = [trimmer.fit(lesson_run(turns)).tokens for turns in range(1, 9)]
+    assert sizes == [300, 500, 700, 900, 500, 700, 900, 500]
+
+
+def test_the_target_is_half_of_what_the_reserve_leaves():
+    assert Trimmer(2000, reserve=1000).fit(lesson_run(5)).tokens == 500
+    assert Trimmer(1000, target=700).fit(lesson_run(5)).tokens == 700
+
+
+def test_the_current_request_stays_where_fit_would_drop_it():
+    asked = [{"role": "assistant", "content": "Done."}, {"role": "user", "content": "Now add a test."}]
+    history = [*run_of(2), *asked, *run_of(20)[1:]]
+    assert asked[1] not in fit(history, 1200).history
+    assert asked[1] in Trimmer(1200).fit(history).history
+
+
+def test_pins_are_indices_into_the_whole_history():
+    assert Trimmer(1000, pin=[3, 500]).fit(lesson_run(30)).kept[:3] == [0, 3, 4]
+
+
+def test_thinking_that_came_after_a_cut_is_kept():
+    trimmer, thoughts = Trimmer(1000, model="claude-opus-5-5"), []
+    for turns in range(1, 20):
+        sent = trimmer.fit(run_of(turns, thinks=True)).history
+        thoughts.append(json.dumps(sent).count('"signature"'))
+    first_cut = thoughts.index(0)
+    assert thoughts[first_cut : first_cut + 3] == [0, 1, 2]
+
+
+def test_a_call_whose_result_may_yet_come_is_not_dropped():
+    def call(name):
+        return {"type": "function_call", "call_id": name, "name": "run", "arguments": "{}"}
+
+    def output(name):
+        return {"type": "function_call_output", "call_id": name, "output": "word " * 100}
+
+    quick = [item for number in range(20) for item in (call(f"c{number}"), output(f"c{number}"))]
+    history = [TASK, call("first"), call("slow"), output("first"), *quick, output("slow")]
+    with pytest.raises(CannotFit):
+        fit(history, 1)
+    result = Trimmer(count(history) - 300).fit(history)
+    assert result.dropped
+    assert broken_pairs(result.history, "openai-responses") == ([], [])
+
+
+def test_a_system_prompt_and_tools_beside_the_messages_are_counted():
+    messages, system = run_of(3), "You fix deployments. " * 50
+    whole = count({"system": system, "tools": [TOOL], "messages": messages})
+    for given in (system, [{"type": "text", "text": system}]):
+        assert Trimmer(10**6).fit(messages, system=given, tools=[TOOL]).tokens == pytest.approx(whole, abs=1)
+    assert Trimmer(whole - 5).fit(messages).dropped == []
+    assert Trimmer(whole - 5).fit(messages, system=system, tools=[TOOL]).dropped
+    with pytest.raises(TypeError, match="list of definitions"):
+        Trimmer(whole).fit(messages, tools=[print])
+
+
+def test_a_system_prompt_that_changes_does_not_undo_the_cuts_that_were_sent():
+    asked = []
+    trimmer = Trimmer(2000, summarise=lambda dropped, _: asked.append(1) or "So far.", summary_tokens=50)
+    cuts = {
+        len(trimmer.fit(run_of(turns), system="Today is a day. " * (turns % 7 * 10)).dropped)
+        for turns in range(1, 60)
+    }
+    assert len(asked) == len(cuts - {0}) > 3
+
+
+def test_the_same_history_with_another_system_prompt_is_cut_afresh():
+    trimmer, history = Trimmer(2000), run_of(30)
+    trimmer.fit(history, system="word " * 800)
+    assert trimmer.fit(history) == Trimmer(2000).fit(history)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("kind", ["result", "call", "text"])
+def test_as_a_last_resort_the_newest_turn_is_clipped(format, kind):
+    rng = random.Random(0)
+    while True:
+        history = sound(rng, format, turns=3, body=True, extras=False)
+        opened = view(history)
+        newest = opened.parts_in(range(turn_starts(opened)[-1], len(opened)))
+        if {"call", "result"} <= {part.kind for part in newest} and newest[0].kind == "text":
+            break
+    swell(next(part for part in newest if part.kind == kind).raw, kind)
+    budget = count(history) // 4
+    with pytest.raises(CannotFit):
+        fit(history, budget)
+
+    result = Trimmer(budget).fit(history)
+    assert 0.9 * budget < result.tokens == count(result.history) <= budget
+    assert [edit.reason for edit in result.edits if edit.action == "replace"] == ["clipped"]
+    assert check(result.history) == []
+    assert all(json.loads(call.text)["query"] for call in view(result.history).find("call"))
+    assert messages_of(result.history)[0] == messages_of(history)[0]
+
+
+def swell(block, kind):
+    """Make the one text of this kind in a block long."""
+    for key, value in block.items() if isinstance(block, dict) else enumerate(block):
+        if key == "arguments":
+            block[key] = json.dumps({"query": 'a "line"\n' * 9000})
+        elif key == "tool_calls":
+            continue
+        elif isinstance(value, str) and key in (
+            ["query"] if kind == "call" else ["text", "content", "output"]
+        ):
+            block[key] = 'a "line"\n' * 9000
+        elif isinstance(value, (dict, list)):
+            swell(value, kind)
+
+
+def test_results_are_clipped_before_arguments_and_short_arguments_stay_whole():
+    arguments = {"path": "a.txt", "text": "word " * 1000}
+    history = [TASK, *turn(0, "word " * 5000, arguments)]
+    assert Trimmer(2000).fit(history).history[1] == history[1]
+    clipped = Trimmer(600).fit(history).history[1]["content"][0]["input"]
+    assert clipped["path"] == "a.txt"
+    assert "characters were cut here" in clipped["text"]
+
+
+def test_what_the_user_typed_is_never_clipped():
+    history = [
+        *run_of(2),
+        {"role": "assistant", "content": "Done."},
+        {"role": "user", "content": "word " * 5000},
+    ]
+    with pytest.raises(CannotFit) as refusal:
+        Trimmer(1000, reserve=100).fit(history, system="Be brief.")
+    needed = refusal.value.needed
+    assert Trimmer(needed, reserve=100).fit(history, system="Be brief.").history[-1] == history[-1]
+    with pytest.raises(CannotFit):
+        Trimmer(needed - 1, reserve=100).fit(history, system="Be brief.")
+
+
+def test_a_run_that_never_fits_asks_for_no_summary():
+    with pytest.raises(CannotFit):
+        Trimmer(1000, summarise=pytest.fail).fit(run_of(30), system="word " * 2000)
+
+
+def test_a_step_counts_only_what_is_new():
+    counted = []
+    trimmer = Trimmer(1000, count_message=lambda message: counted.append(message) or 10)
+    history = run_of(300)
+    trimmer.fit(history)
+    counted.clear()
+    trimmer.fit([*copy.deepcopy(history), *turn(300)])
+    assert counted == turn(300)
+
+
+def test_a_step_that_needs_no_cut_is_measured_once():
+    calls = []
+    trimmer = Trimmer(10**5, count_request=lambda request: calls.append(1) or count(request))
+    for turns in range(20, 25):
+        assert trimmer.fit(run_of(turns)).counted == "measured"
+    assert len(calls) == 5
+
+
+@pytest.mark.parametrize(
+    "block", [TextBlock(type="text", text="Done."), MappingProxyType({"type": "text", "text": "Done."})]
+)
+def test_a_change_inside_an_object_is_seen(block):
+    fields = vars(block) if isinstance(block, TextBlock) else dict(block)
+    block = block if isinstance(block, TextBlock) else MappingProxyType(fields)
+    history, trimmer = [TASK, {"role": "assistant", "content": [block]}, TASK, *run_of(9)[1:]], Trimmer(10**5)
+    before = trimmer.fit(history).tokens
+    fields["text"] = "word " * 500
+    assert trimmer.fit(history).tokens == count(history) > before
+
+
+def test_changing_a_result_does_not_change_the_next_one():
+    trimmer, history = Trimmer(1500, note=True, clear_results=1), run_of(40)
+    first = trimmer.fit(history)
+    expected = copy.deepcopy(first)
+    for edit in first.edits:
+        if edit.value:
+            edit.value["content"][0]["cache_control"] = {"type": "ephemeral"}
+    first.dropped.clear()
+    assert first.history != expected.history
+    assert trimmer.fit([*history, *turn(40, "")]).history[:-2] == expected.history
+
+
+def test_moving_a_cache_mark_asks_for_no_second_summary():
+    asked, cuts, history = [], set(), [TASK]
+    trimmer = Trimmer(1500, summarise=lambda dropped, _: asked.append(1) or "So far.", summary_tokens=50)
+    for number in range(40):
+        history += turn(number)
+        history[-1]["content"][0]["cache_control"] = {"type": "ephemeral"}
+        cuts.add(len(trimmer.fit(history).dropped))
+        del history[-1]["content"][0]["cache_control"]
+    assert len(asked) == len(cuts - {0}) > 2
+
+
+def test_what_it_remembers_is_bounded(monkeypatch):
+    for limit in ("MAX_CONVERSATIONS", "MAX_SUMMARIES"):
+        monkeypatch.setattr(memory, limit, 5)
+    trimmer = Trimmer(1000, summarise=lambda *_: "So far.", summary_tokens=50)
+    for number in range(12):
+        trimmer.fit(run_of(12, output=f"{number} " * 100))
+    assert (len(trimmer._memory._conversations), len(trimmer._memory._summaries)) == (5, 5)
+    monkeypatch.setattr(memory, "MAX_TOKENS", 100)
+    trimmer.fit(run_of(12))
+    assert len(trimmer._memory._conversations) == 1
+
+
+def test_it_can_be_copied_and_pickled():
+    trimmer = Trimmer(1000)
+    result = trimmer.fit(run_of(20))
+    assert (
+        copy.deepcopy(trimmer).fit(run_of(20))
+        == pickle.loads(pickle.dumps(trimmer)).fit(run_of(20))
+        == result
+    )
+
+
+@pytest.mark.parametrize("history", [[], (TASK,), tuple(run_of(30)), {"model": "gpt-5", "input": "Hello."}])
+def test_the_answer_has_the_shape_of_the_input(history):
+    trimmer = Trimmer(10**5)
+    assert trimmer.fit(history).history == trimmer.fit(history).history == history
+
+
+def test_a_broken_message_is_named_by_its_place_in_the_whole_history():
+    trimmer = Trimmer(10**5)
+    trimmer.fit(run_of(20))
+    with pytest.raises(ValueError, match="Message 41 "):
+        trimmer.fit([*run_of(20), {"content": "No role."}])
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "words"),
+    [
+        ({"summarize": print}, TypeError, "Did you mean 'summarise'"),
+        ({"zebra": 1}, TypeError, "The options are format, model"),
+        ({"known_tokens": 5}, ValueError, "size of one history"),
+        ({"keep_turns": 2, "retrieve": 100}, ValueError, "no old turns"),
+        ({"target": -1}, ValueError, "target must be a whole number"),
+    ],
+)
+def test_options_that_cannot_work_are_refused_at_once(options, error, words):
+    with pytest.raises(error, match=words):
+        Trimmer(1000, **options)
