@@ -1,0 +1,35 @@
+"""The questions that are made for each student."""
+
+from tests.assignments.classroom import ASSIGNMENT, HAND_IN
+from wholeturn import check, load
+from wholeturn._assignments.seeded import seeded_question
+from wholeturn.lesson import trim
+
+FOUR = ASSIGNMENT | {"parts": [{"kind": "seeded", "points": 1}] * 4}
+STUDENTS = [{"name": f"Student {n}", "number": ""} for n in range(40)]
+
+
+def test_a_question_never_changes_since_old_files_are_marked_by_it():
+    history, budget = seeded_question(ASSIGNMENT, 2, HAND_IN["student"])
+    assert ([tokens for _role, tokens, _kind in load(history)], budget) == (
+        [1000, 300, 700, 300, 1800, 150, 2100, 300, 600, 250, 1900],
+        8200,
+    )
+
+
+def test_no_two_students_or_assignments_share_a_question():
+    questions = [seeded_question(FOUR | {"id": id}, 0, student) for student in STUDENTS for id in "ab"]
+    assert len(set(questions)) == len(questions)
+
+
+def test_four_questions_are_sound_and_hold_an_exact_fit_and_one_that_cannot_fit():
+    for student in STUDENTS:
+        spare = []
+        for position in range(4):
+            history, budget = seeded_question(FOUR, position, student)
+            messages = load(history)
+            assert check(messages) == []
+            kept = trim(messages, budget)
+            assert kept is None or len(kept) < len(messages)
+            spare.append(kept and budget - sum(messages[index][1] for index in kept))
+        assert (spare.count(0), spare.count(None)) == (1, 1)
