@@ -12,7 +12,7 @@ from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text import locate
 
-from . import compare, counts, exports, inspecting, picture, shortcut
+from . import compare, counts, exports, inspecting, picture, predicting, shortcut
 from .protocol import Problem
 from .session import Session
 
@@ -43,6 +43,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "sizes": exports.sizes_only,
     "rehearse": _rehearse,
     "number": inspecting.number,
+    "question": predicting.question,
+    "judge": predicting.judge,
 }
 _session = Session()
 

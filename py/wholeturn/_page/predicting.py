@@ -1,0 +1,59 @@
+"""A history as a question, with nothing of the answer in it, and the judgement of a reader's prediction."""
+
+from typing import TypedDict
+
+from wholeturn._exercises import prediction
+
+from .protocol import Message
+from .rows import describe
+from .session import Session
+
+MAX_MESSAGES = 500
+
+
+class Markable(Message):
+    tokens: int
+    pinned: bool
+
+
+class Question(TypedDict):
+    messages: list[Markable]  # Empty if there are more than `limit`.
+    count: int
+    limit: int
+    fixed: int
+    estimated: bool
+
+
+class NamedMistake(TypedDict):
+    name: str
+    values: dict[str, str | int]
+    rows: list[int]
+
+
+class Judgement(TypedDict):
+    kept: list[int] | None
+    passed: bool
+    score: float
+    mistake: NamedMistake | None
+
+
+def question(session: Session) -> Question:
+    history, meter, pins = session.history, session.meter, set(session.options.pin)
+    shown = range(len(history) if len(history) <= MAX_MESSAGES else 0)
+    return {
+        "messages": [
+            {**describe(history, index), "tokens": meter.costs[index], "pinned": index in pins}
+            for index in shown
+        ],
+        "count": len(history),
+        "limit": MAX_MESSAGES,
+        "fixed": meter.fixed,
+        "estimated": meter.counted == "estimated",
+    }
+
+
+def judge(session: Session, kept: list[int] | None) -> Judgement:
+    plan, _ = session.nearest_plan(session.ladder)
+    answer, score, mistake = prediction.judge(plan, session.budget, kept)
+    named = mistake and NamedMistake(name=mistake.name, values=mistake.values, rows=mistake.rows)
+    return {"kept": answer, "passed": mistake is None, "score": score, "mistake": named}
