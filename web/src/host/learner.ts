@@ -1,7 +1,7 @@
 /** Keeps apart the work of learners who share a computer. An LMS says who is there, and other hosts do not. */
+import { told } from "./frame";
 
-/** The SCORM launcher puts this in the query, which moving about the site leaves alone. */
-const learner = new URLSearchParams(location.search).get("learner");
+const { learner } = told;
 
 /** The key in localStorage under which this learner's work is saved. */
 export const forLearner = (key: string): string => (learner ? `${key}@${learner}` : key);

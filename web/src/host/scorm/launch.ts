@@ -1,4 +1,8 @@
-/** The SCORM 1.2 launcher: frames the site and passes its exercise results on to the LMS. */
+/**
+ * The SCORM 1.2 launcher: frames the site and passes its results on to the LMS.
+ *
+ * The frame in launch.html says what is graded (`data-exercises`), and may say what to open (`data-start`).
+ */
 import type { Message } from "../messages";
 
 interface Lms {
@@ -34,15 +38,30 @@ function restore(lms: Lms): Progress {
   }
 }
 
-function save(lms: Lms, progress: Progress): void {
+/** A score never falls, not even when a newer package has more exercises to divide by. */
+function saveScore(lms: Lms, progress: Progress): void {
   const scores = exerciseIds.flatMap((id) => progress[id]?.score ?? []);
-  if (scores.length) {
-    const mean = scores.reduce((sum, score) => sum + score) / exerciseIds.length;
-    lms.LMSSetValue("cmi.core.score.min", "0");
-    lms.LMSSetValue("cmi.core.score.max", "100");
-    lms.LMSSetValue("cmi.core.score.raw", String(Math.round(mean * 100)));
-  }
+  if (!scores.length) return;
+  // Summed in whole points and rounded down, so that only full marks make 100.
+  const mean = Math.floor(
+    scores.reduce((sum, score) => sum + Math.round(score * 100), 0) / exerciseIds.length,
+  );
+  if (mean < Number(lms.LMSGetValue("cmi.core.score.raw"))) return;
+  lms.LMSSetValue("cmi.core.score.min", "0");
+  lms.LMSSetValue("cmi.core.score.max", "100");
+  lms.LMSSetValue("cmi.core.score.raw", String(mean));
+}
+
+/** An LMS with a pass mark sets "passed" or "failed" itself. Nothing is ever taken back to "incomplete". */
+function saveStatus(lms: Lms, progress: Progress): void {
+  const stands = unfinished(progress) ? ["passed", "completed", "failed"] : ["passed"];
+  if (stands.includes(lms.LMSGetValue("cmi.core.lesson_status"))) return;
   lms.LMSSetValue("cmi.core.lesson_status", unfinished(progress) ? "incomplete" : "completed");
+}
+
+function save(lms: Lms, progress: Progress): void {
+  saveScore(lms, progress);
+  saveStatus(lms, progress);
   lms.LMSSetValue("cmi.suspend_data", JSON.stringify(progress));
   // Without this the LMS may start the next session afresh.
   lms.LMSSetValue("cmi.core.exit", "suspend");
@@ -54,10 +73,13 @@ const unfinished = (progress: Progress) => exerciseIds.find((id) => !progress[id
 
 function track(lms: Lms): Progress {
   lms.LMSInitialize("");
+  // On the frame and not in its address, so that it outlasts a visit to the lesson and enters no link.
+  frame.dataset.learner = lms.LMSGetValue("cmi.core.student_id");
   const progress = restore(lms);
   save(lms, progress);
   addEventListener("message", ({ source, data }: MessageEvent<Message | null>) => {
     if (source !== frame.contentWindow || data?.source !== "wholeturn" || data.type !== "result") return;
+    if (!exerciseIds.includes(data.exercise)) return;
     const best = progress[data.exercise] ?? data;
     progress[data.exercise] = { passed: best.passed || data.passed, score: Math.max(best.score, data.score) };
     save(lms, progress);
@@ -70,4 +92,5 @@ function track(lms: Lms): Progress {
 }
 
 const lms = findLms(window);
-frame.src = `index.html#exercise=${unfinished(lms ? track(lms) : {}) ?? exerciseIds[0]}`;
+const next = unfinished(lms ? track(lms) : {}) ?? exerciseIds[0];
+frame.src = `index.html#${frame.dataset.start ?? `exercise=${next}`}`;
