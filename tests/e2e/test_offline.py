@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.screen import output
 from tests.e2e.support import (
+    PYTHON_MS,
     solve,
     wait_for_live_answer,
     wait_for_python,
@@ -22,6 +24,7 @@ def first_visit(page, host):
     page.goto(host.url)
     wait_for_live_answer(page)
     page.clock.fast_forward("00:02")  # The site is stored only after a quiet moment.
+    expect(page.locator("footer")).to_contain_text("Ready for use offline", timeout=PYTHON_MS)
     wait_until_stored(page)
 
 
@@ -35,6 +38,14 @@ def test_after_one_visit_the_playground_persian_and_the_exercises_work_offline(p
     host = serve(headers=CACHEABLE)
     first_visit(page, host)
     assert host.asked_for(".woff") == []
+
+    host.faults[""] = 503
+    page.reload()
+    expect(output(page)).to_be_visible()
+    host.hold("")
+    page.reload()
+    expect(output(page)).to_be_visible()
+    host.release()
     go_offline(page, host)
 
     page.reload()
@@ -54,6 +65,7 @@ def test_nothing_is_stored_before_python_has_started(page, serve):
     page.clock.run_for("00:20")
     assert page.evaluate("navigator.serviceWorker.getRegistrations().then((all) => all.length)") == 0
     assert host.asked_for("sw.js") == []
+    expect(page.locator("footer")).not_to_contain_text("offline")
 
 
 def test_an_open_page_keeps_its_own_files_while_a_new_tab_gets_the_new_ones(page, serve, next_deployment):

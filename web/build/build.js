@@ -57,7 +57,7 @@ const page = await bundlePage(
 for (const [name, content] of page.files) site.set(name, content);
 site.set("index.html", await indexPage(page, asset("icon.svg", text("icon.svg")), claudeOrigin));
 site.set("embed.js", await script("src/host/embed.ts"));
-site.set("sw.js", await offlineWorker(site, page.entry));
+site.set("sw.js", await offlineWorker(site));
 site.set("licenses.txt", licenses(micropip));
 const archives = [
   ["wholeturn-site.zip", zip(site)],

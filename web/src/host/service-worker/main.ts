@@ -2,11 +2,19 @@
  * sw.js: keeps one whole deployment, for use offline.
  *
  * Deployments cannot mix. Every asset is named by its content, so the page alone decides which are used,
- * and the page comes from the network whenever there is one. A new worker waits until the old one's tabs
+ * and a page comes from the network whenever that works. A new worker waits until the old one's tabs
  * have closed, so those tabs still find their files after the host has deleted them.
  */
 declare const self: ServiceWorkerGlobalScope;
-declare const DEPLOYMENT: { id: string; entry: string; assets: [path: string, integrity: string][] };
+declare const DEPLOYMENT: {
+  id: string;
+  /** Each with the names of the assets that it must mention, if it is of this deployment. */
+  pages: [path: string, mentions: string[]][];
+  assets: [path: string, integrity: string][];
+};
+
+/** A network that takes longer than this over a page of a few kilobytes is as good as none. */
+const PATIENCE_MS = 3000;
 
 const { scope } = self.registration;
 // One origin may hold several copies of the site.
@@ -19,15 +27,23 @@ self.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const path = request.url.replace(scope, "").replace(/[?#].*/, "");
-  if (request.mode === "navigate" && ["", "index.html"].includes(path)) event.respondWith(page(request));
+  const file = path.replace(/(^|\/)$/, "$1index.html");
+  const isPage = request.mode === "navigate" && DEPLOYMENT.pages.some(([stored]) => stored === file);
+  if (isPage) event.respondWith(page(request, file));
   else if (path.startsWith("assets/")) event.respondWith(asset(request));
 });
 
 async function store(): Promise<void> {
-  const index = await fetch("index.html", { cache: "no-cache" });
-  const html = await index.text();
-  if (!html.includes(DEPLOYMENT.entry)) throw new Error("The host is between two deployments.");
   const cache = await caches.open(cacheName);
+  for (const [path, mentions] of DEPLOYMENT.pages) {
+    const response = await fetch(path, { cache: "no-cache" });
+    const text = await response.text();
+    if (!response.ok || !mentions.every((name) => text.includes(name))) {
+      throw new Error("The host is between two deployments.");
+    }
+    // A fresh response, since one that was redirected may not answer a navigation.
+    await cache.put(path, new Response(text, { headers: response.headers }));
+  }
   // One at a time, to leave most of a slow link to the page.
   for (const [path, integrity] of DEPLOYMENT.assets) {
     // What the page has just loaded is not downloaded again, and a font that it never needed is left out.
@@ -42,8 +58,6 @@ async function store(): Promise<void> {
       if (!isFont(path)) throw error;
     }
   }
-  // A fresh response, since one that was redirected may not answer a navigation.
-  await cache.put("index.html", new Response(html, { headers: index.headers }));
 }
 
 async function takeOver(): Promise<void> {
@@ -53,12 +67,16 @@ async function takeOver(): Promise<void> {
   await self.clients.claim();
 }
 
-async function page(request: Request): Promise<Response> {
-  try {
-    return await fetch(request);
-  } catch {
-    return (await caches.match("index.html", { cacheName })) ?? Response.error();
-  }
+/** The stored page stands in when the network is down or hangs, or when the host is failing. */
+async function page(request: Request, file: string): Promise<Response> {
+  const stored = await caches.match(file, { cacheName });
+  if (!stored) return fetch(request);
+  const fresh = fetch(request).then(async (response) => {
+    await response.clone().arrayBuffer(); // The network can also hang half way through.
+    return response.status >= 500 ? stored : response;
+  });
+  const late = new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE_MS, stored));
+  return Promise.race([fresh.catch(() => stored), late]);
 }
 
 async function asset(request: Request): Promise<Response> {
