@@ -15,6 +15,7 @@ TYPES = {
     ".js": "text/javascript",
     ".mjs": "text/javascript",
     ".json": "application/json",
+    ".txt": "text/plain; charset=utf-8",
     ".css": "text/css",
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",

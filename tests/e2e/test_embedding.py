@@ -3,10 +3,27 @@
 import html
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.screen import LESSON, LESSON_REPORT, budget, editor, expect_report, press, type_history
+from tests.catalogues import catalogue
+from tests.e2e.screen import (
+    LESSON,
+    LESSON_REPORT,
+    budget,
+    editor,
+    example_text,
+    expect_report,
+    press,
+    type_history,
+)
 from tests.e2e.support import wait_for_live_answer, wait_for_python
+
+SPARE_ROOM = """async (root, width) => {
+  while (innerWidth !== width) await new Promise(requestAnimationFrame);
+  for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+  return [innerHeight - root.getBoundingClientRect().height, innerWidth - root.scrollWidth];
+}"""
 
 
 def snippet(page):
@@ -81,6 +98,80 @@ def test_an_exercise_can_be_embedded(visit):
     page.get_by_role("dialog").get_by_label("Show").select_option("exercise:trim")
     expect(page.frame_locator("dialog iframe").get_by_role("textbox")).to_contain_text("def trim")
     assert "exercise=trim" in snippet(page)
+
+
+@pytest.mark.parametrize(
+    ("fragment", "choice"),
+    [("example=coding-agent&lang=fa", None), ("", "Readers can edit"), ("exercise=trim", None)],
+)
+def test_the_first_snippet_on_offer_cuts_nothing_off_at_any_width(visit, host_page, fragment, choice):
+    page = visit(fragment)
+    page.locator(".actions > button").last.click()
+    if choice:
+        page.get_by_label(choice).check()
+    code = page.locator("dialog textarea").input_value()
+    page.goto(host_page(f"<div>{code}</div>"))
+    content = page.frame_locator("iframe").locator("html")
+    expect(content.locator("main :is(.row, .cm-line)").first).to_be_visible()
+    spare = []
+    for width in (1200, 800, 520, 390, 300):
+        page.locator("div").evaluate("(column, width) => { column.style.width = `${width}px` }", width)
+        spare.append(content.evaluate(SPARE_ROOM, width))
+    assert all(below >= 0 and beside >= 0 for below, beside in spare), spare
+    assert spare[-1][0] < 200, "The height is measured, and not just large."
+
+
+def test_the_dialog_keeps_the_author_s_choices_and_gives_the_focus_back(visit):
+    page = visit()
+    press(page, "Embed")
+    press(page, "MDX")
+    preview = page.frame_locator("dialog iframe")
+    budget(preview).fill("6000")
+    expect(page.get_by_label("Code to paste")).to_have_value(re.compile("budget=6000"))
+
+    page.get_by_role("dialog").get_by_label("Language").select_option("fa")
+    expect(preview.locator("html")).to_have_attribute("dir", "rtl")
+    code, persian = snippet(page), catalogue("fa")
+    assert "budget=6000" in code
+    assert f'title="{persian["page.title"]}"' in code
+    assert f">{persian['page.full']}</a>" in code
+
+    budget(preview).press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("button", name="Embed", exact=True)).to_be_focused()
+    press(page, "Embed")
+    assert "style={{" in snippet(page)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Embed", exact=True)).to_be_focused()
+
+
+def test_readers_edit_only_a_history_whose_text_is_included_and_it_is_not_called_theirs(live):
+    text = example_text("coding-agent") + "\n"
+    type_history(live, text)
+    press(live, "Embed")
+    preview, editable = live.frame_locator("dialog iframe"), live.get_by_label("Readers can edit")
+    expect(editable).to_be_disabled()
+    live.get_by_label("Include the text").check()
+    editable.check()
+    expect(editor(preview)).to_have_value(text)
+    expect(preview.locator("main")).not_to_contain_text("Your history")
+    with_text = snippet(live)
+
+    live.get_by_label("Include the text").uncheck()
+    expect(editable).not_to_be_checked()
+    assert "edit=1" not in snippet(live)
+    assert len(snippet(live)) < len(with_text) / 2
+    expect(budget(preview)).to_be_visible()
+    expect(editor(preview)).to_have_count(0)
+
+
+def test_licences_opened_in_a_frame_leave_the_frame_as_it_was(page, host_page, site):
+    page.goto(host_page(f'<iframe src="{site.url}" width="900" height="600"></iframe>'))
+    frame = page.frame_locator("iframe")
+    with page.context.expect_page() as opened:
+        frame.get_by_role("link", name="Licences").click()
+    expect(opened.value.locator("body")).to_contain_text("Permission is hereby granted")
+    expect(budget(frame)).to_be_visible()
 
 
 def test_guided_examples_are_drawn_without_python(visit):

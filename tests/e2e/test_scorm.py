@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.support import ROOT, solve, unzipped, wait_until
+from wholeturn._exercises.registry import NAMES
 
 LMS = """<!doctype html><script src="scorm12.js"></script>
 <script>
@@ -24,6 +25,12 @@ LMS = """<!doctype html><script src="scorm12.js"></script>
 </script>
 <iframe src="player.html" width="1200" height="900"></iframe>"""
 PLAYER = b'<iframe src="package/launch.html" width="1150" height="850"></iframe>'
+POST = """(result) => new Promise((heard) => {
+  parent.addEventListener("message", ({ data }) => data.type === "result" && heard());
+  parent.postMessage(result, "*");
+})"""
+# As the first release wrote it.
+RELEASED = '{"trim":{"passed":true,"score":1},"truncate":{"passed":false,"score":0.6}}'
 
 
 @pytest.fixture(scope="module")
@@ -71,17 +78,25 @@ def test_the_manifest_lists_every_file_and_names_the_launcher(package):
     assert {file.get("href") for file in resource} == package.keys() - {"imsmanifest.xml"}
 
 
+def report(view, exercise, score):
+    """Posts a result as the site would, and waits until the launcher has heard it."""
+    result = {"source": "wholeturn", "version": 1, "type": "result", "exercise": exercise}
+    view.evaluate(POST, {**result, "score": score, "passed": score == 1})
+
+
 def test_progress_is_reported_and_carried_from_one_session_to_the_next(page, launch):
     view = launch()
     assert grade(page) == ["incomplete", ""]
-    solve(view, "trim")
+    solve(view, NAMES[0])
     wait_until(page, "API.cmi.core.score.raw")
-    assert grade(page) == ["incomplete", "50"]
+    assert grade(page) == ["incomplete", str(100 // len(NAMES))]
 
     view = launch(leave(page))
-    assert "exercise=truncate" in view.url
-    solve(view, "truncate")
-    wait_until(page, "API.cmi.core.score.raw !== '50'")
+    assert f"exercise={NAMES[1]}" in view.url
+    for name in NAMES[1:]:
+        report(view, name, 0.99 if name == NAMES[-1] else 1)
+    assert grade(page) == ["incomplete", "99"], "Only full marks make 100."
+    report(view, NAMES[-1], 1)
     assert grade(page) == ["completed", "100"]
 
     launch(leave(page))
@@ -90,12 +105,39 @@ def test_progress_is_reported_and_carried_from_one_session_to_the_next(page, lau
 
 def test_the_best_result_stands_and_only_the_site_s_frame_is_heard(page, launch):
     view = launch()
-    result = {"source": "wholeturn", "version": 1, "type": "result", "exercise": "trim", "passed": False}
+    result = {"source": "wholeturn", "version": 1, "type": "result", "exercise": "trim", "passed": True}
     view.parent_frame.evaluate("(result) => postMessage(result, '*')", {**result, "score": 1})
-    for change in {"score": 0.6}, {"score": 0.2}, {"exercise": "truncate", "score": 0.2}:
-        view.evaluate("(result) => parent.postMessage(result, '*')", result | change)
-    wait_until(page, "API.cmi.suspend_data.includes('truncate')")
-    assert grade(page) == ["incomplete", "40"]
+    for exercise, score in ("trim", 0.6), ("trim", 0.2), ("truncate", 0.2), ("not-graded", 1):
+        report(view, exercise, score)
+    assert grade(page) == ["incomplete", str(80 // len(NAMES))]
+    assert json.loads(leave(page)["suspend_data"]).keys() == {"trim", "truncate"}
+
+
+@pytest.mark.parametrize("status", ["passed", "completed"])
+def test_a_status_and_a_score_that_the_lms_holds_are_never_lowered(page, launch, status):
+    view = launch({"core": {"lesson_status": status, "score": {"raw": "80"}}, "suspend_data": RELEASED})
+    report(view, "truncate", 0.1)
+    assert grade(page) == [status, "80"]
+    assert json.loads(leave(page)["suspend_data"]) == json.loads(RELEASED)
+
+
+def test_learners_who_share_a_computer_each_find_their_own_code(page, launch):
+    def code_of(learner):
+        return launch({"core": {"student_id": learner}}).get_by_test_id("exercise-code")
+
+    launch()
+    earlier = json.dumps({"code": "# saved before", "hints": 0, "passed": False})
+    page.evaluate("(work) => localStorage.setItem('wholeturn.exercise.v1.trim', work)", earlier)
+    expect(code_of("first")).to_have_text("# saved before")
+
+    second = code_of("second")
+    expect(second).to_contain_text("def trim")
+    second.fill("# of the second")
+    first = code_of("first")
+    expect(first).to_have_text("# saved before")
+    first.fill("# of the first")
+    expect(code_of("second")).to_have_text("# of the second")
+    expect(code_of("first")).to_have_text("# of the first")
 
 
 def test_without_an_lms_the_exercises_still_open(page, serve, package):

@@ -1,20 +1,24 @@
+import { isStored } from "../host/offline";
 import { Playground } from "../playground/Playground";
-import { useCurrentLink } from "../sharing/current";
-import { writeLink } from "../state/links/fragment";
+import { PythonStatus } from "../playground/PythonStatus";
+import { FullPageLink } from "../sharing/FullPageLink";
 import { linkProblem } from "../state/links/open";
 import { goTo, place, themeOptions } from "../state/place";
 import { Select } from "../ui/choices";
 import { t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
-import { Header } from "./Header";
+import { Header, QuestionHeader } from "./Header";
 
 const Exercises = lazy(async () => (await import("../exercises/Exercises")).Exercises);
+const PredictScreen = lazy(async () => (await import("../sharing/predict/PredictScreen")).PredictScreen);
 
 export function App() {
-  const { exercise, embed: compact = false, edit = false } = place.value;
+  const { exercise, embed: compact = false, edit = false, predict } = place.value;
+  // The history on the page after a bad link is not the question, so it must earn no score.
+  const isQuestion = Boolean(predict && !exercise && !linkProblem.value);
   return (
     <div class={compact ? "page compact" : "page"}>
-      {!compact && <Header />}
+      {!compact && (isQuestion ? <QuestionHeader /> : <Header />)}
       <main class="stack">
         {compact && <h1 class="unseen">{t("page.title")}</h1>}
         {linkProblem.value && (
@@ -24,6 +28,11 @@ export function App() {
         )}
         {exercise ? (
           <Exercises id={exercise} compact={compact} onChoose={(exercise) => goTo({ exercise })} />
+        ) : isQuestion ? (
+          <>
+            <PredictScreen />
+            <PythonStatus />
+          </>
         ) : (
           <Playground compact={compact} editable={!compact || edit} />
         )}
@@ -42,21 +51,10 @@ function Colophon() {
         options={themeOptions()}
         onChange={(name) => goTo({ theme: name || undefined })}
       />
-      <a href="licenses.txt">{t("page.licences")}</a>
+      <span role="status">{isStored.value && t("page.stored")}</span>
+      <a href="licenses.txt" target="_blank" rel="noopener">
+        {t("page.licences")}
+      </a>
     </>
-  );
-}
-
-function FullPageLink() {
-  const current = useCurrentLink(true);
-  const { exercise, lang, theme } = place.value;
-  const href =
-    exercise || typeof current === "string"
-      ? location.href.replace(/([#&;])embed=[^&]*/, "$1embed=0")
-      : writeLink({ ...current, lang, theme });
-  return (
-    <a href={href} target="_blank" rel="noopener">
-      {t("page.full")}
-    </a>
   );
 }

@@ -33,20 +33,7 @@ export function Header() {
         </nav>
         <div class="line actions">
           <ExamplesMenu />
-          {Object.entries(languages)
-            .filter(([code]) => code !== language.value)
-            .map(([code, { name }], position) => (
-              // Keyed by position, so that the focus stays when the button becomes the other language's.
-              <button
-                key={position}
-                type="button"
-                class="quiet"
-                lang={code}
-                onClick={() => loadLanguage(code).then(() => goTo({ lang: code }))}
-              >
-                {name}
-              </button>
-            ))}
+          <OtherLanguages />
           <button type="button" onClick={show("share")}>
             {t("header.share")}
           </button>
@@ -58,5 +45,36 @@ export function Header() {
       {open.value === "share" && <Share onClose={show(null)} />}
       {open.value === "embed" && <EmbedDialog onClose={show(null)} />}
     </header>
+  );
+}
+
+/** A question has no menus, since an example's name or a preview could give its answer away. */
+export function QuestionHeader() {
+  return (
+    <header class="masthead plain">
+      <h1 dir="ltr">wholeturn</h1>
+      <OtherLanguages />
+    </header>
+  );
+}
+
+function OtherLanguages() {
+  return (
+    <>
+      {Object.entries(languages)
+        .filter(([code]) => code !== language.value)
+        .map(([code, { name }], position) => (
+          // Keyed by position, so that the focus stays when the button becomes the other language's.
+          <button
+            key={position}
+            type="button"
+            class="quiet"
+            lang={code}
+            onClick={() => loadLanguage(code).then(() => goTo({ lang: code }))}
+          >
+            {name}
+          </button>
+        ))}
+    </>
   );
 }

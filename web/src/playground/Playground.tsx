@@ -1,5 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
-import { type Answer, answer, inView, problem, stale } from "../state/answer";
+import { type Answer, answer, problem, stale } from "../state/answer";
 import { TABS } from "../state/document";
 import { doc, example, panel, setPanel, settings } from "../state/store";
 import { Fold } from "../ui/Fold";
@@ -25,19 +24,10 @@ const Source = lazy(async () => (await import("./Source")).Source);
 
 /** `compact` is an embed, which has the editor only if it is `editable`. */
 export function Playground({ compact, editable }: { compact: boolean; editable: boolean }) {
-  const root = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const watcher = new IntersectionObserver((entries) => {
-      if (entries.some((entry) => entry.isIntersecting)) inView.value = true;
-    });
-    if (root.current) watcher.observe(root.current);
-    return () => watcher.disconnect();
-  }, []);
-
   return (
-    <div ref={root} class={`playground ${editable ? "editable" : ""}`}>
+    <div class={`playground ${editable ? "editable" : ""}`}>
       <div class="top">
-        <Notice />
+        <Notice compact={compact} />
         <Budget />
         <Verdict />
         <PythonStatus />
@@ -53,11 +43,13 @@ export function Playground({ compact, editable }: { compact: boolean; editable: 
   );
 }
 
-function Notice() {
+function Notice({ compact }: { compact: boolean }) {
   const name = example.value?.name;
   return (
     <p class="notice-line">
-      {name ? <b>{t(`example.${name}.name`)}.</b> : <b>{t("example.own")}.</b>}{" "}
+      {name && <b>{t(`example.${name}.name`)}. </b>}
+      {/* The history in an embed is its author's, and not the reader's. */}
+      {!name && !compact && <b>{t("example.own")}. </b>}
       <Prose text={name ? t(`example.${name}.notice`) : t("example.own-notice")} />
     </p>
   );
@@ -82,7 +74,7 @@ function Folds() {
 function Picture({ compact, editable }: { compact: boolean; editable: boolean }) {
   const now = answer.value;
   const { tab } = panel.value;
-  if (!now) return <div class="picture" />;
+  if (!now) return <div class="picture" aria-busy="true" />;
   return (
     <section
       class={`picture stack ${stale.value ? "stale" : ""}`}

@@ -3,49 +3,53 @@ import "virtual:words/sharing";
 import { examples } from "virtual:examples";
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useDerived } from "../state/derived";
 import { exerciseIds } from "../state/exerciseIds";
 import { type Link, writeLink } from "../state/links/fragment";
 import { place, themeOptions } from "../state/place";
 import { example } from "../state/store";
-import { CopyButton } from "../ui/CopyButton";
 import { Check, Select } from "../ui/choices";
-import { language, languages, t } from "../ui/i18n";
-import { Prose } from "../ui/Prose";
+import { catalogueOf, language, languages, t } from "../ui/i18n";
 import { useConsent } from "./consent";
-import { useCurrentLink } from "./current";
+import { holdsOwnText, useCurrentLink } from "./current";
+import { useHeight } from "./height";
+import { NoLink } from "./NoLink";
+import { Preview } from "./Preview";
 import { Privacy } from "./Privacy";
-import { type Embed, SNIPPETS } from "./snippets";
+import { useQuestion } from "./question";
+import { Snippet } from "./Snippet";
 import "./sharing.css";
 
-const USUAL_HEIGHT = 600;
+interface Choices {
+  /** "current", or a kind and a name, such as "exercise:trim". */
+  what: string;
+  /** Empty where the reader's own settings decide. */
+  lang: string;
+  theme: string;
+  edit: boolean;
+  predict: boolean;
+}
 
 export function EmbedDialog({ onClose }: { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const choices = useSignal({
+  const choices = useSignal<Choices>({
     what: place.value.exercise ? `exercise:${place.value.exercise}` : "current",
     lang: language.value,
     theme: place.value.theme ?? "",
     edit: false,
+    predict: false,
   });
-  const choose = (changes: Partial<typeof choices.value>) => {
+  const choose = (changes: Partial<Choices>) => {
     choices.value = { ...choices.value, ...changes };
   };
   const [withText, setWithText] = useConsent();
-  const current = useCurrentLink(withText);
-
-  const { what, lang, edit } = choices.value;
-  const [kind = "", name] = what.split(":");
-  const content = name ? { [kind]: name, settings: {}, panel: {} } : current;
-  const look = { lang: lang || undefined, theme: choices.value.theme || undefined };
-  const contents: [string, string][] = [
-    ["current", t(example.value ? "embed.current-example" : "embed.current-own")],
-    ...Object.keys(examples).map((id): [string, string] => [`example:${id}`, t(`example.${id}.name`)]),
-    ...exerciseIds.map((id): [string, string] => [
-      `exercise:${id}`,
-      t("embed.exercise", { title: t(`exercise.${id}.title`) }),
-    ]),
-  ];
+  const { what, lang, theme, predict } = choices.value;
+  const isHistory = /^(current|example)/.test(what);
+  // A link without the text holds only sizes, in a form that nobody is meant to edit.
+  const lacksText = what === "current" && holdsOwnText() && !withText;
+  const canEdit = isHistory && !predict && !lacksText;
+  const edit = canEdit && choices.value.edit;
 
   return (
     <dialog ref={dialog} class="embed" aria-labelledby="embed-title" onClose={onClose}>
@@ -59,8 +63,8 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
         <Select
           label={t("embed.what")}
           value={what}
-          options={contents}
-          onChange={(value) => choose({ what: value })}
+          options={contents()}
+          onChange={(what) => choose({ what })}
         />
         <Select
           label={t("embed.language")}
@@ -69,78 +73,91 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
             ...Object.entries(languages).map(([code, entry]): [string, string] => [code, entry.name]),
             ["", t("theme.auto")],
           ]}
-          onChange={(value) => choose({ lang: value })}
+          onChange={(lang) => choose({ lang })}
         />
         <Select
           label={t("page.theme")}
-          value={choices.value.theme}
+          value={theme}
           options={themeOptions()}
-          onChange={(value) => choose({ theme: value })}
+          onChange={(theme) => choose({ theme })}
         />
-        {kind !== "exercise" && (
-          <Check label={t("embed.editable")} checked={edit} onChange={(on) => choose({ edit: on })} />
+        {what === "current" && <Privacy withText={withText} onChange={setWithText} />}
+        {isHistory && (
+          <>
+            <Check label={t("share.predict")} checked={predict} onChange={(predict) => choose({ predict })} />
+            <fieldset disabled={!canEdit}>
+              <Check label={t("embed.editable")} checked={edit} onChange={(edit) => choose({ edit })} />
+            </fieldset>
+            {lacksText && !predict && <p class="hint">{t("embed.edit-needs-text")}</p>}
+          </>
         )}
-        {what === "current" && <Privacy current={current} withText={withText} onChange={setWithText} />}
       </div>
-      {typeof content !== "string" && (
-        <Result link={{ ...content, ...look }} edit={(edit && kind !== "exercise") || undefined} />
-      )}
+      <Result choices={{ ...choices.value, edit, predict: predict && isHistory }} withText={withText} />
     </dialog>
   );
 }
 
-function Result({ link, edit }: { link: Link; edit: true | undefined }) {
-  const frame = useRef<HTMLIFrameElement>(null);
-  const height = useSignal(USUAL_HEIGHT);
-  const syntax = useSignal<keyof typeof SNIPPETS>("HTML");
-  // The snippet takes the preview's height, so that it fits even where no script resizes it.
-  useEffect(() => {
-    const listen = ({ source, data }: MessageEvent) => {
-      if (source === frame.current?.contentWindow && data?.type === "height") height.value = data.height;
-    };
-    addEventListener("message", listen);
-    return () => removeEventListener("message", listen);
-  }, []);
+function contents(): [string, string][] {
+  return [
+    ["current", t(example.value ? "embed.current-example" : "embed.current-own")],
+    ...Object.keys(examples).map((id): [string, string] => [`example:${id}`, t(`example.${id}.name`)]),
+    ...exerciseIds.map((id): [string, string] => [
+      `exercise:${id}`,
+      t("embed.exercise", { title: t(`exercise.${id}.title`) }),
+    ]),
+  ];
+}
 
-  const embed: Embed = {
-    src: writeLink({ ...link, embed: true, edit }),
-    fallback: writeLink(link),
-    title: link.exercise ? `wholeturn: ${t(`exercise.${link.exercise}.title`)}` : t("page.title"),
-    linkText: t("page.full"),
-    height: Math.ceil(height.value / 20 + 1) * 20,
-  };
-  const snippet = SNIPPETS[syntax.value](embed);
+function Result({ choices, withText }: { choices: Choices; withText: boolean }) {
+  const { what, lang, theme, edit, predict } = choices;
+  const [kind = "", name] = what.split(":");
+  const current = useCurrentLink(withText);
+  const chosen = name ? { [kind]: name, settings: {}, panel: {} } : current;
+
+  // Changes in the preview hold until something else is chosen, so leaving the text out always leaves it out.
+  const subject = `${what} ${withText}`;
+  const adjusted = useSignal<{ subject: string; link: Link } | null>(null);
+  const content = useQuestion(adjusted.value?.subject === subject ? adjusted.value.link : chosen, predict);
+  const link =
+    typeof content === "string"
+      ? undefined
+      : { ...content, lang: lang || undefined, theme: theme || undefined };
+  const src = link && writeLink({ ...link, embed: true, edit: edit || undefined });
+  const height = useHeight(src);
+
+  // The frame's title and the link are read by the course's readers, so they are in the embed's language.
+  const { value: words, isCurrent } = useDerived([lang], () => catalogueOf(lang || language.value));
+  const say = (key: string) => words?.[key] ?? t(key);
+  const titleKey = predict ? "embed.question" : kind === "exercise" && `exercise.${name}.title`;
+  const title = titleKey ? `wholeturn: ${say(titleKey)}` : say("page.title");
   return (
     <>
       <div class="stack snippet">
-        <div class="tabs">
-          {(Object.keys(SNIPPETS) as (keyof typeof SNIPPETS)[]).map((name) => (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={name === syntax.value}
-              onClick={() => {
-                syntax.value = name;
-              }}
-            >
-              {name}
-            </button>
-          ))}
-        </div>
-        <textarea class="code" dir="ltr" readOnly rows={7} aria-label={t("embed.snippet")} value={snippet} />
-        <div class="line">
-          <CopyButton text={snippet} />
-        </div>
-        <p class="hint">
-          <Prose
-            text={t("embed.resize", {
-              script: `<script src="${new URL("embed.js", location.href)}"></script>`,
-            })}
+        {typeof content === "string" && content !== "waiting" ? (
+          <NoLink reason={content} />
+        ) : (
+          <Snippet
+            embed={
+              link && src && height && isCurrent
+                ? { src, fallback: writeLink(link), title, linkText: say("page.full"), height }
+                : undefined
+            }
           />
-        </p>
+        )}
         <Packages />
       </div>
-      <iframe key={embed.src} ref={frame} src={embed.src} title={t("embed.preview")} height={height.value} />
+      {src && (
+        <div class="stack previewed">
+          <p class="hint">{t(kind === "exercise" || predict ? "embed.preview" : "embed.adjustable")}</p>
+          <Preview
+            key={JSON.stringify([choices, withText])}
+            src={src}
+            onAdjusted={(link) => {
+              adjusted.value = { subject, link };
+            }}
+          />
+        </div>
+      )}
     </>
   );
 }

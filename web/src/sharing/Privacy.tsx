@@ -2,16 +2,15 @@ import { OPTIONS } from "../engine/protocol";
 import { settings } from "../state/store";
 import { Check } from "../ui/choices";
 import { t } from "../ui/i18n";
-import { type Current, holdsOwnText } from "./current";
+import { holdsOwnText } from "./current";
 
 interface Props {
-  current: Current;
   withText: boolean;
   onChange(withText: boolean): void;
 }
 
-/** What a link to the user's own history holds, and why there is none when there is none. */
-export function Privacy({ current, withText, onChange }: Props) {
+/** What a link to the user's own history holds. */
+export function Privacy({ withText, onChange }: Props) {
   const usesText = Object.entries(OPTIONS).some(
     ([name, { group }]) => group === "gentler" && name in settings.value,
   );
@@ -26,8 +25,6 @@ export function Privacy({ current, withText, onChange }: Props) {
           </p>
         </>
       )}
-      {current === "too-large" && <p class="notice error">{t("share.too-large")}</p>}
-      {current === "unread" && <p class="notice">{t("share.unread")}</p>}
     </>
   );
 }

@@ -1,11 +1,15 @@
-import { place } from "../state/place";
 import "virtual:words/sharing";
+import { useSignal } from "@preact/signals";
 import { writeLink } from "../state/links/fragment";
+import { place } from "../state/place";
 import { CopyButton } from "../ui/CopyButton";
+import { Check } from "../ui/choices";
 import { t } from "../ui/i18n";
 import { useConsent } from "./consent";
 import { useCurrentLink } from "./current";
+import { NoLink } from "./NoLink";
 import { Privacy } from "./Privacy";
+import { useQuestion } from "./question";
 import "./sharing.css";
 
 /** Chat programs and mail cut longer links off. */
@@ -15,13 +19,15 @@ export function Share({ onClose }: { onClose(): void }) {
   const [withText, setWithText] = useConsent();
   const current = useCurrentLink(withText);
   const { exercise, lang, theme } = place.value;
-  const content = exercise ? { exercise, settings: {}, panel: {} } : current;
+  const predict = useSignal(false);
+  const history = useQuestion(current, predict.value);
+  const content = exercise ? { exercise, settings: {}, panel: {} } : history;
   const link = typeof content === "string" ? "" : writeLink({ ...content, lang, theme });
 
   return (
     <section class="share stack" aria-label={t("header.share")}>
       <div class="line">
-        {link ? (
+        {typeof content !== "string" ? (
           <input
             readOnly
             dir="ltr"
@@ -31,14 +37,23 @@ export function Share({ onClose }: { onClose(): void }) {
             onFocus={(event) => event.currentTarget.select()}
           />
         ) : (
-          <span class="hint">{content === "waiting" && t("share.waiting")}</span>
+          <NoLink reason={content} />
         )}
         <CopyButton text={link} label={t("share.copy")} />
         <button type="button" class="quiet" onClick={onClose}>
           {t("page.close")}
         </button>
       </div>
-      {!exercise && <Privacy current={current} withText={withText} onChange={setWithText} />}
+      {!exercise && (
+        <Check
+          label={t("share.predict")}
+          checked={predict.value}
+          onChange={(on) => {
+            predict.value = on;
+          }}
+        />
+      )}
+      {!exercise && <Privacy withText={withText} onChange={setWithText} />}
       {link.length > SAFE_LENGTH && <p class="hint">{t("share.long", { count: link.length })}</p>}
     </section>
   );

@@ -11,7 +11,7 @@ import { BadLink, pack } from "../state/links/packing";
 import { doc, example } from "../state/store";
 
 /** "unread": the text could hold anything, so it goes into a link only on request. */
-export type Current = Link | "waiting" | "unread" | "too-large";
+export type Current = Link | "waiting" | "unread" | "too-large" | "unfetched";
 
 /** Whether a link would hold words that the user may not mean to pass on. */
 export function holdsOwnText(): boolean {

@@ -10,6 +10,8 @@ export interface Place {
   embed?: boolean;
   /** Whether an embed has the editor. */
   edit?: boolean;
+  /** Whether the history is shown as a question, with its result hidden. */
+  predict?: boolean;
 }
 
 export const place = signal<Place>({});

@@ -20,9 +20,13 @@ const locale = signal(localeFor("en", english));
 export const language = computed(() => locale.value.code);
 let wanted = "en";
 
+export async function catalogueOf(code: string): Promise<typeof english> {
+  return (await translations[code]?.load())?.default ?? english;
+}
+
 export async function setLanguage(code: string): Promise<void> {
   wanted = code;
-  const loaded = (await translations[code]?.load())?.default ?? english;
+  const loaded = await catalogueOf(code);
   if (wanted !== code) return;
   locale.value = localeFor(code, loaded);
   document.documentElement.lang = code;

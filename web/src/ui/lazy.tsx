@@ -16,7 +16,8 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
         });
     }
     const Loaded = loaded.value;
-    if (Loaded !== "failed") return Loaded && <Loaded {...props} />;
+    if (!Loaded) return <span hidden aria-busy="true" />;
+    if (Loaded !== "failed") return <Loaded {...props} />;
     return (
       <p class="notice error" role="alert">
         {t("page.part-missing")}

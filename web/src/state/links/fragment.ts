@@ -29,7 +29,7 @@ const oneOf = (choices: readonly string[]) => (value: string) =>
   choices.includes(value) ? value : damaged();
 const listOf = (item: Reader) => (value: string) => value.split(",").map(item);
 
-const PLACE = { exercise: word, lang: word, theme: word, embed: flag, edit: flag };
+const PLACE = { exercise: word, lang: word, theme: word, embed: flag, edit: flag, predict: flag };
 const HISTORY = { example: word, budget: count, h: word };
 const KINDS = { text: word, count, switch: on, indices: listOf(count), names: listOf(word) };
 const SETTINGS = Object.fromEntries(

@@ -1,0 +1,7 @@
+import { t } from "../ui/i18n";
+import type { Current } from "./current";
+
+/** Why there is nothing to copy. */
+export function NoLink({ reason }: { reason: Extract<Current, string> }) {
+  return <p class={reason === "waiting" ? "hint" : "notice"}>{t(`share.${reason}`)}</p>;
+}

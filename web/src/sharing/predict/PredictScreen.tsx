@@ -1,0 +1,44 @@
+/** What a link with predict=1 opens: its history as a question. */
+import { useSignal } from "@preact/signals";
+import { reportResult } from "../../host/messages";
+import { inView, problem } from "../../state/answer";
+import { writeLink } from "../../state/links/fragment";
+import { place } from "../../state/place";
+import { doc } from "../../state/store";
+import { t } from "../../ui/i18n";
+import { useCurrentLink } from "../current";
+import { Question, Waiting } from "./Question";
+
+export function PredictScreen() {
+  const { text, budget, settings, edited } = doc.value;
+  const isChecked = useSignal(false);
+  // A link may leave the budget to a line of the text, which Python has to read first.
+  if (!inView.value || (edited && !problem.value)) return <Waiting />;
+  return (
+    <>
+      <Question
+        text={text}
+        budget={budget}
+        settings={settings}
+        onChecked={(_, { passed, score }) => {
+          isChecked.value = true;
+          reportResult({ exercise: "predict", passed, score });
+        }}
+      />
+      {isChecked.value && <Explore />}
+    </>
+  );
+}
+
+function Explore() {
+  const current = useCurrentLink(true);
+  const { lang, theme, embed } = place.value;
+  if (typeof current === "string") return null;
+  return (
+    <p>
+      <a href={writeLink({ ...current, lang, theme })} target={embed ? "_blank" : undefined} rel="noopener">
+        {t("predict.explore")}
+      </a>
+    </p>
+  );
+}

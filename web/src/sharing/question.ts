@@ -1,0 +1,21 @@
+/** Turning a link to a history into a link to a question about it. */
+import { useDerived } from "../state/derived";
+import { loadExample } from "../state/examples";
+import type { Link } from "../state/links/fragment";
+import { pack } from "../state/links/packing";
+import type { Current } from "./current";
+
+/** An example goes in by its text, since a name such as "cannot-fit" would give the answer away. */
+async function asQuestion({ example, h, budget, settings }: Link): Promise<Link> {
+  const question = { settings, panel: {}, predict: true };
+  if (!example) return { ...question, budget, h };
+  const opened = await loadExample(example);
+  return { ...question, budget: budget ?? opened.budget, h: await pack(opened.text) };
+}
+
+export function useQuestion(link: Current, predict: boolean): Current {
+  const asked = predict && typeof link !== "string" ? link : undefined;
+  const { value, isCurrent } = useDerived([JSON.stringify(asked)], async () => asked && asQuestion(asked));
+  if (!asked) return link;
+  return isCurrent ? (value ?? "unfetched") : "waiting";
+}
