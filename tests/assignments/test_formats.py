@@ -51,6 +51,8 @@ def test_a_score_that_was_added_to_the_file_is_not_read():
         (hand_in(version=True), ("field", "version")),
         (hand_in(name=None), ("field", "student.name")),
         (hand_in(assignment=[]), ("field", "assignment")),
+        (hand_in(assignment=ASSIGNMENT | {"hints": "yes"}), ("field", "hints")),
+        (f"```json\n{SAVED}```", ("cut", 1)),
         (hand_in(answers=[None]), ("field", "answers")),
         (
             hand_in(answers=[None, {"kept": ["0"], "final": True}, None, None, None]),

@@ -17,7 +17,7 @@ def parse(data: str | bytes, kind: str) -> object:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
-        if error.doc.lstrip().startswith("{") and '"wholeturn"' in error.doc:
+        if '"wholeturn"' in error.doc and f'"{kind}"' in error.doc:
             raise Refused(say("cut", line=error.lineno)) from None
     except UnicodeDecodeError as error:
         if b'"wholeturn"' in error.object:

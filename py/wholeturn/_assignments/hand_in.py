@@ -10,7 +10,6 @@ from wholeturn._model.limits import MAX_MESSAGES
 
 from .assignment import MAX_NAME, MAX_PARTS, Assignment, Part, read_assignment
 from .fields import Fields, parse
-from .problems import Refused
 
 MAX_CODE = 100_000  # Characters.
 
@@ -45,10 +44,7 @@ class HandIn(TypedDict):
 
 def read_hand_in(data: str | bytes) -> HandIn:
     fields = Fields.of_format(parse(data, "hand-in"), "hand-in")
-    try:
-        assignment = read_assignment(fields.given.get("assignment"))
-    except Refused:
-        raise fields.wrong("assignment") from None
+    assignment = read_assignment(Fields(fields.given.get("assignment"), "assignment").given)
     answers = fields.items("answers", MAX_PARTS)
     if len(answers) != len(assignment["parts"]):
         raise fields.wrong("answers")
