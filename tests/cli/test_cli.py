@@ -1,19 +1,18 @@
 """The command line, as a person and a script use it."""
 
-import io
 import json
 import os
 import random
 import subprocess
 import sys
-from typing import NamedTuple
 
 import pytest
 
 from tests.histories import FORMATS, damaged, sound
+from tests.logs import LOGS
 from tests.loopback import tokens_of
 from wholeturn import check, count, digest, fit, load, repair
-from wholeturn._cli import main, streams
+from wholeturn._cli import streams
 
 LESSON = """budget 10000
 user 1200 task
@@ -31,29 +30,6 @@ ORPHAN = "user 10 task\nassistant 5 text\nuser 20 tool_result\n"
 BODY = sound(random.Random(3), "anthropic", turns=40, body=True, extras=False)
 HALF = count(BODY) // 2
 PROGRAM = [sys.executable, "-m", "wholeturn"]
-
-
-class Ran(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(given, *arguments):
-        text = given if isinstance(given, (str, bytes)) else json.dumps(given)
-        data = text.encode() if isinstance(text, str) else text
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
-        try:
-            status = main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            status = stop.code
-        return Ran(status, *capsys.readouterr())
-
-    return run
 
 
 def test_the_lesson_prints_exactly_its_report(run, tmp_path):
@@ -137,7 +113,7 @@ def test_check_and_repair_report(run):
     assert check(load(run(ORPHAN, "repair", "-o", "-").out)) == []
     assert run({"messages": [], "model": "gpt-5"}, "repair")[:2] == (
         1,
-        "not mended: request: error [no-messages] The history has no messages.\n",
+        "not fixed: request: error [no-messages] The history has no messages.\n",
     )
 
 
@@ -249,3 +225,46 @@ def test_the_history_is_utf8_whatever_the_terminal_takes():
     given = json.dumps(history, ensure_ascii=False).encode()
     written = subprocess.check_output([*PROGRAM, "repair", "-o", "-"], input=given, env=environment)
     assert "سلام" in written.decode()
+
+
+def test_dropping_the_current_request_is_said(run):
+    said = ["Go", "Done", "Now the docs", "Reading " * 200]
+    chat = [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(said)]
+    chat[-1]["tool_calls"] = [{"id": "a", "type": "function", "function": {"name": "f", "arguments": "{}"}}]
+    chat += [{"role": "tool", "tool_call_id": "a", "content": "ok"}]
+    flags = ["trim", "--budget", "9k", "--keep-turns", 1]
+    assert "The current request, message 2, was dropped." in run(chat, *flags).err
+    assert json.loads(run(chat, *flags, "--json").out)["dropped_current_request"] is True
+    assert "current request" not in run(chat, *flags, "--pin-latest-user").err
+
+
+def test_a_title_is_named_on_standard_error(run):
+    assert run("Week 3\n" + LESSON, "trim") == (0, REPORT, "Line 1 was passed over as a title: `Week 3`\n")
+
+
+@pytest.mark.parametrize("program", LOGS)
+def test_a_log_is_trimmed_by_its_own_sizes(run, program):
+    torn = LOGS[program].encode() + '{"text": "سلام'.encode()[:-1]
+    status, out, err = run(torn, "trim", "--budget", "1m")
+    assert (status, out.splitlines()[1][-25:-22]) == (0, "(9,")
+    assert f"from a log of {program}" in err
+    assert "reports 9,700 tokens" in err
+    assert f"Line {LOGS[program].count(chr(10)) + 1} of the log is damaged" in err
+    assert run(LOGS[program], "trim", "--budget", 5_000).out == "cannot fit\n"
+    assert run(LOGS[program], "check")[:2] == (0, "no known problems\n")
+
+
+def test_count_lists_the_parts_and_the_largest_messages(run):
+    assert run(LESSON, "count").out.splitlines()[:4] == [
+        "12,500 tokens in 9 messages",
+        "",
+        "10,400   83%  tool results",
+        " 1,200   10%  user text",
+    ]
+    data = json.loads(run(LOGS["pi"], "count", "--json").out)
+    assert [(part["kind"], part["tool"], part["messages"]) for part in data["parts"][:2]] == [
+        ("fixed", "", []),
+        ("results", "read", [2]),
+    ]
+    assert (sum(part["tokens"] for part in data["parts"]), data["largest"][0]["index"]) == (data["tokens"], 2)
+    assert run("user 0 task", "count") == (0, "0 tokens in 1 message\n", "")

@@ -12,6 +12,7 @@ from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import DATA
 from wholeturn._model.errors import SHAPES
 from wholeturn._text.faults import say
+from wholeturn._text.notices import notice
 from wholeturn._trimming.options import OPTIONS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,7 +23,7 @@ TRANSLATED = [code for code in CATALOGUES if code != "en"]
 # Python writes these in English itself, so only the other languages list them.
 PYTHON = {
     f"{book.prefix}.{name}": text
-    for book in (DATA, FINDINGS, SHAPES, say)
+    for book in (DATA, FINDINGS, SHAPES, notice, say)
     for name, text in book.templates.items()
 }
 PAGE = "\n".join(path.read_text("utf-8") for path in WEB.glob("src/**/*.ts*"))

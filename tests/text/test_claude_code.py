@@ -37,7 +37,7 @@ def boundary(uuid, **metadata):
 
 def contents(*lines):
     reading = read("\n".join(map(json.dumps, lines)))
-    assert (reading.form, reading.known_tokens) == ("claude-code", None)
+    assert (reading.form, reading.known_tokens) == ("log", None)
     assert all(list(message) == ["role", "content"] for message in reading.history)
     return [message["content"] for message in reading.history]
 
@@ -118,8 +118,48 @@ def test_lines_without_links_are_taken_in_order():
     assert contents(TASK, {**REPLY, "parentUuid": "lost"}) == ["Go", [text("Done")]]
 
 
-def test_a_damaged_or_empty_transcript_is_refused():
-    with pytest.raises(UnreadableHistory, match=r"line 2, column 1: .* no readable message"):
-        contents(TASK, {**REPLY, "message": None})
+def test_an_empty_or_mixed_transcript_is_refused():
+    with pytest.raises(UnreadableHistory, match=r"line 2, column 1: This is a bare message"):
+        contents(TASK, {"role": "assistant", "content": "Done"})
     with pytest.raises(UnreadableHistory, match="no live message"):
         contents({"type": "summary", "leafUuid": "a"})
+
+
+KEPT = [TASK, REPLY, user("q", "a", "Why?"), assistant("r", "q", "m2", text("So"))]
+SUMMARY = user("s", "b", "So far", isCompactSummary=True)
+
+
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        {"preservedMessages": {"anchorUuid": "s", "uuids": ["q", "r"]}},
+        {"preservedSegment": {"anchorUuid": "s", "headUuid": "q", "tailUuid": "r"}},
+    ],
+)
+def test_a_spared_question_stays_behind_the_summary_and_its_usage_is_outdated(metadata):
+    lines = [*KEPT, boundary("b", **metadata), SUMMARY, user("v", "s", "More")]
+    assert contents(*lines) == [[text("So far"), text("Why?")], [text("So")], "More"]
+    assert read("\n".join(map(json.dumps, lines))).view().log.usage == {}
+
+
+def test_spared_messages_need_not_be_neighbours_and_may_precede_the_summary():
+    spared = {"anchorUuid": "b", "uuids": ["u", "r"]}
+    assert contents(*KEPT, boundary("b", preservedMessages=spared), SUMMARY) == ["Go", [text("So")], "So far"]
+
+
+def test_what_the_user_typed_while_the_agent_worked_is_read_once():
+    queued = {"type": "attachment", "uuid": "q", "parentUuid": "r"}
+    queued["attachment"] = {"type": "queued_command", "prompt": "Stop", "source_uuid": "typed"}
+    lines = [TASK, assistant("a", "u", "m1", call("1")), user("r", "a", [result("1")]), queued]
+    assert contents(*lines)[2] == [result("1"), text("Stop")]
+    assert contents(*lines, user("typed", "q", "Stop"))[2] == [result("1"), text("Stop")]
+
+
+def test_the_whole_run_goes_through_a_compaction():
+    spared = {"anchorUuid": "s", "uuids": ["q", "r"]}
+    compaction = {**boundary("b", preservedMessages=spared), "logicalParentUuid": "r"}
+    lines = [*KEPT, compaction, SUMMARY, user("v", "s", "More"), assistant("w", "v", "m3", text("Yes"))]
+    run = read("\n".join(map(json.dumps, lines))).whole_run()
+    assert [parts[0].text for parts in run.parts] == ["Go", "Done", "Why?", "So", "More", "Yes"]
+    assert (list(run.log.usage), run.log.compactions) == ([1, 3, 5], [4])
+    assert run.log.prompt_sizes() == [(1, 3), (3, 3)]

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from wholeturn import UnreadableHistory, load
+from wholeturn._checking.check import violations
+from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
 from wholeturn._model.limits import MAX_BRACKETS, MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
 from wholeturn._text import locate, read
@@ -168,7 +170,6 @@ def test_a_reported_size_is_taken_only_when_it_is_of_this_prompt(log, tokens):
         ("[{ role: 'user', content: [Array] }]", ("shortened", 1, 28)),
         ("[{'role': 'user', 'content': <Block object at 0x7f>}]", ("shortened", 1, 30)),
         (json.dumps(f"[{HI}]"), ("quoted", 1, 2)),
-        ("curl localhost -d '" + HI.replace("Hi", "I'\\''m") + "'", ("quoted", 1, 20)),
         ("[TextBlock(text='Hi', type='text')]", ("no-history", 1, 2)),
         ('{"name": "wholeturn"}', ("no-history", 1, 1)),
         (f'{{"input": "Hi", "chat_history": [{HI}]}}', ("no-history", 1, 1)),
@@ -190,9 +191,7 @@ def test_a_fault_is_named_and_placed(text, expected):
 @pytest.mark.parametrize(
     ("text", "product"),
     [
-        ('{"type": "session_meta", "payload": {}}\n{"type": "response_item", "payload": {}}', "Codex CLI"),
         ('{"history": [{"id": 0, "source": "user", "action": "message", "args": {}}]}', "OpenHands"),
-        (f'{{"type": "session", "id": "s"}}\n{{"type": "message", "message": {HI}}}', "pi"),
         ("[HumanMessage(content='Hi', additional_kwargs={}), AIMessage(content='')]", "LangChain"),
         ("{'messages': [HumanMessage('Hi')]}", "LangChain"),
         ("[('system', 'Be brief.'), ('human', 'Hi')]", "LangChain"),
@@ -285,8 +284,37 @@ def test_real_transcripts(name, count, tokens):
 
 
 @needs_public_data
+@pytest.mark.parametrize(
+    ("name", "requests", "logged"),
+    [("pi-long-run.jsonl", 430, 177_604), ("claude-code-sidechains-short.jsonl", 10, 26_080)],
+)
+def test_the_estimate_follows_a_real_log_through_every_request(name, requests, logged):
+    run = read((SHARED / "public-data/transcripts" / name).read_text(encoding="utf-8")).whole_run()
+    meter, sizes = Meter.offline(run), run.log.prompt_sizes()
+    assert (len(sizes), sizes[-1][1], violations(run)) == (requests, logged, [])
+    for length, tokens in sizes:
+        assert meter.fixed + sum(meter.costs[:length]) == pytest.approx(tokens, rel=0.1)
+
+
+@needs_public_data
 def test_every_recorded_request_survives_json_and_print():
     for line in (SHARED / "public-data/accepted.jsonl").read_text(encoding="utf-8").rstrip().split("\n"):
         body = json.loads(line)["request"]
         for text in (line, repr(body), f"{body!r}  # A comment takes the slower reader."):
             assert read(text).history == body
+
+
+@pytest.mark.parametrize("apostrophe", ["'\\''", "'\"'\"'"])
+def test_a_shell_may_spell_an_apostrophe(apostrophe):
+    command = f"""curl localhost -d '{{"messages": [\n{{"role": "user", "content": "I{apostrophe}m"}}\n]}}'"""
+    assert read(command).history == {"messages": [{"role": "user", "content": "I'm"}]}
+    with pytest.raises(UnreadableHistory, match="line 3"):
+        read(command.replace("]}", ", oops]}"))
+
+
+@pytest.mark.parametrize(
+    "printed", ["('a',)", "('a')", "('a' 'b',)", "(5)", "(5,)", "({'a': 1})", "()", "(1, 2)"]
+)
+def test_round_brackets_mean_what_they_do_in_python(printed):
+    message = f"{{'role': 'user', 'content': 'Hi', 'more': {printed}}}"
+    assert read(f"[{message}]").history == json.loads(json.dumps([eval(message)]))

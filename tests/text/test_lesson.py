@@ -127,6 +127,10 @@ def test_a_broken_structure_is_still_read():
         ("budget 1\n```\nbudget 2\nuser 1 task\n```", "two-budgets", 3, 8),
         ("user 1 task\n  assistant 3", "fields", 2, 3),
         ("kind,role,tokens\ntask,user,1,200", "fields", 2, 1),
+        ("role,kind,tokens,note\nuser,task,1,200,hi", "ambiguous-count", 2, 11),
+        ("role kind tokens note\nuser task 1 200 hi", "ambiguous-count", 2, 11),
+        ("role,kind,cost,tokens,note\nuser,task,1,200,500,hi", "ambiguous-count", 2, 11),
+        ("system 500 system prompt\nuser 1 task", "first-line", 1, 1),
         ("kind,role,tokens\ntask,user,-1", "negative", 2, 11),
         ("user 1 task extra", "fields", 1, 1),
         ("user 1 task\nand so on", "fields", 2, 1),
@@ -185,3 +189,38 @@ def test_a_doubtful_number_is_refused(typed):
 def test_control_characters_are_not_echoed():
     with pytest.raises(UnreadableHistory, match=r"`\\x1b\[2J` is not a kind"):
         read("user 1 \x1b[2J")
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        *(
+            "usr 500 tokens task",
+            "1. asistant 300 tool use",
+            "me 500 tool result",
+            "system: 500 be brief now",
+        ),
+        *("کاربر ۵۰۰ کار", "سیستم ۵۰۰ پرامپت سیستم", "بودحه ۵۰۰۰", "سقف ۵ هزار", "the budgte is 5000 tokens"),
+    ],
+)
+def test_a_slip_in_other_words_does_not_pass_for_a_title_either(first):
+    with pytest.raises(UnreadableHistory, match="line 1,"):
+        read(f"{first}\nuser 1 task")
+
+
+def test_every_title_is_named_by_its_line():
+    titles = ["Week 3 example", "CS 101 homework", "A 200k token window", "تمرین ۲ برای هفتهٔ بعد"]
+    reading = read("# A comment\r\n" + "\r\n\r\n".join(titles) + "\n---\nbudget 5\nuser 1 task")
+    assert reading.history == [("user", 1, "task")]
+    assert [tuple(said.values.values()) for said in reading.notices] == list(
+        zip((2, 4, 6, 8), titles, strict=True)
+    )
+
+
+def test_under_a_header_a_cell_may_hold_a_hash_or_a_comma():
+    rows = ["#42 fix,user,1,task", "# a comment,user,9,text", "see #7,assistant,2,text", "#later"]
+    assert read("\n".join(["note,role,tokens,kind", *rows])).history == [
+        ("user", 1, "task"),
+        ("assistant", 2, "text"),
+    ]
+    assert read("role,kind,tokens,note\nuser,task,12,hi, 300,400").history == [("user", 12, "task")]

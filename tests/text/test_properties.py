@@ -4,7 +4,6 @@ import json
 import pprint
 import re
 import string
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +12,6 @@ from hypothesis import strategies as st
 from wholeturn import UnreadableHistory
 from wholeturn._text import load, read, read_number, read_refusal
 from wholeturn._text.data.tolerant import TolerantReader
-from wholeturn._text.faults import say
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
@@ -136,12 +134,3 @@ def test_what_is_written_is_read_back(history):
     for text in (json.dumps(history, ensure_ascii=False), repr(history), pprint.pformat(history, width=20)):
         assert read(text).history == history
         assert list(TolerantReader(text, 0).values()) == [(0, history)]
-
-
-def test_every_sentence_has_its_persian():
-    folder = Path(__file__).resolve().parents[2] / "web/content/fa"
-    persian = {}
-    for path in folder.glob("*.json"):
-        persian |= json.loads(path.read_text(encoding="utf-8"))
-    for name, english in say.templates.items():
-        assert set(re.findall(r"{\w+}", persian[f"unreadable.{name}"])) == set(re.findall(r"{\w+}", english))

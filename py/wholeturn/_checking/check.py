@@ -22,4 +22,6 @@ def violations(history: History) -> list[Violation]:
     # What the rules say of a message that they cannot read would mislead, and their fixes would harm it.
     foreign = {violation.index for violation in found}
     found += (violation for violation in history.format.violations(history) if violation.index not in foreign)
+    if history.log:  # A finished run ends on the answer. The agent adds to it before it sends it again.
+        found = [violation for violation in found if violation.code != "ends-on-assistant"]
     return sorted(found, key=lambda violation: -1 if violation.index is None else violation.index)

@@ -1,30 +1,39 @@
-"""The command line: `wholeturn trim|check|repair [FILE]`."""
+"""The command line: `wholeturn COMMAND [FILE]`.
+
+A command is one module here, named in `COMMANDS`. It has a `SUMMARY` for the help, an
+`add_arguments(parser)`, and a `run(arguments)` that returns a `Report`.
+"""
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from importlib import import_module
 
-from wholeturn._formats import view
 from wholeturn._model.errors import UnreadableHistory
-from wholeturn._text import locate, read
-from wholeturn._text.writing import write
 from wholeturn.claude import ClaudeError
 
 from . import streams
-from .arguments import parser
-from .commands import COMMANDS, UsageError
+from .arguments import Parser, UsageError
+from .report import UNUSABLE, Report
 
-_UNUSABLE, _INTERRUPTED = 2, 130
+COMMANDS = (
+    "trim",
+    "check",
+    "repair",
+    "count",
+)
+
+_INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 if all is well, 1 if it cannot fit or has errors, and 2 if the job could not be done."""
-    arguments = parser().parse_args(argv)
+    arguments = _parser().parse_args(argv)
     try:
-        return _run(arguments)
+        return _deliver(arguments.run(arguments), arguments)
     except UnreadableHistory as error:
-        name = "standard input" if arguments.file == "-" else arguments.file
-        return _fail(arguments, f"{name}: {error}", line=error.line, column=error.column)
+        message = f"{streams.shown_name(arguments.file)}: {error}"
+        return _fail(arguments, message, line=error.line, column=error.column)
     except OSError as error:
         return _fail(arguments, f"{error.filename or 'input or output'}: {error.strerror}")
     except (UsageError, ClaudeError) as error:
@@ -33,25 +42,30 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
 
 
-def _run(arguments: Namespace) -> int:
-    text = streams.read_text(arguments.file)
-    reading = read(text)
-    try:
-        history = view(reading.history, arguments.format, arguments.model)
-    except UnreadableHistory as error:
-        raise locate(text, error) from None
-    report = COMMANDS[arguments.command](history, reading, arguments)
+def _parser() -> ArgumentParser:
+    top = Parser(
+        prog="wholeturn",
+        description="Shorten an agent's history by whole turns, so that no tool call loses its result.",
+        epilog="Exit status: 0 fine; 1 cannot fit, or errors found; 2 unreadable input or wrong usage.",
+    )
+    top.set_defaults(file="-", output=None, json=False)  # For the commands that lack these arguments.
+    commands = top.add_subparsers(dest="command", required=True)
+    for name in COMMANDS:
+        module = import_module(f".{name}", __name__)
+        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
+        command.set_defaults(run=module.run)
+        module.add_arguments(command)
+    return top
 
-    if arguments.output is not None and report.history is not None:
-        streams.write_text(arguments.output, write(history.reopened(report.history)))
+
+def _deliver(report: Report, arguments: Namespace) -> int:
     show = streams.tell if arguments.output == "-" else streams.show
     if arguments.json:
-        show([json.dumps({"format": history.format.name, **report.data})])
-        return report.status
-    if not history.format.schematic:
-        streams.tell([f"Read as {history.format.name}."])
-    show(report.lines)
-    streams.tell(report.hints)
+        show([json.dumps(report.data)])
+    else:
+        streams.tell(report.preface)
+        show(report.lines)
+        streams.tell(report.hints)
     return report.status
 
 
@@ -60,4 +74,4 @@ def _fail(arguments: Namespace, message: str, **place: int | None) -> int:
     if arguments.json and arguments.output != "-":
         with streams.best_effort():
             streams.show([json.dumps({"error": message, **place})])
-    return _UNUSABLE
+    return UNUSABLE

@@ -13,6 +13,7 @@ from wholeturn._model.result import Counted
 from wholeturn._model.steps import Ask, Steps
 
 from .estimate import Estimator
+from .logged import scale_and_fixed
 
 
 def count(history: Any, *, format: FormatName | None = None, model: str | None = None) -> int:
@@ -22,6 +23,9 @@ def count(history: Any, *, format: FormatName | None = None, model: str | None =
 
 class Meter:
     """`costs` has one count for each message. `fixed` is what the request costs without any."""
+
+    unlogged = 0
+    """How much of `fixed` is known only from a log's usage: its missing system prompt and tools."""
 
     def __init__(
         self, history: History, costs: list[int], fixed: int, counted: Counted, scale: float | None
@@ -44,6 +48,8 @@ class Meter:
         estimator = Estimator(history)
         costs = [ceil(estimator.message(parts)) for parts in history.parts]
         meter = cls(history, costs, ceil(estimator.preamble() + estimator.framing()), "estimated", 1)
+        if history.log and (sizes := history.log.prompt_sizes()):
+            meter = meter._fitted_to_log(sizes)
         return meter.calibrated(known_tokens) if known_tokens else meter
 
     @classmethod
@@ -54,11 +60,20 @@ class Meter:
         return cls(history, costs, fixed, "estimated" if fixed else "given", None)
 
     def calibrated(self, known_tokens: int) -> Meter:
-        scale = known_tokens / max(self.total, 1)
+        return self._scaled(known_tokens / max(self.total, 1), self.fixed, self.unlogged)
+
+    def _fitted_to_log(self, sizes: Sequence[tuple[int, int]]) -> Meter:
+        scale, fixed = scale_and_fixed(self.costs, sizes)
+        return self._scaled(scale, fixed / scale, max(fixed / scale - self.fixed, 0))
+
+    def _scaled(self, scale: float, fixed: float, unlogged: float) -> Meter:
+        """`fixed` and `unlogged` are scaled with the costs."""
         # Rounding the running total, not each count, keeps the sum exact.
-        running = [round(total * scale) for total in accumulate(self.costs, initial=self.fixed)]
+        running = [round(total * scale) for total in accumulate(self.costs, initial=fixed)]
         costs = [after - before for before, after in pairwise(running)]
-        return Meter(self.history, costs, running[0], self.counted, scale)
+        meter = Meter(self.history, costs, running[0], self.counted, scale * (self.scale or 1))
+        meter.unlogged = round(unlogged * scale)
+        return meter
 
     def over(self, history: History, costs: list[int]) -> Meter:
         """The same way of counting, for other messages whose costs are known."""

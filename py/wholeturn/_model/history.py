@@ -16,6 +16,7 @@ from .edits import NO_REPLY, Edit, apply, drop, insert, replace
 from .errors import SHAPES, UnreadableHistory
 from .findings import Violation
 from .hints import CountingHints, Signs
+from .log import Log
 from .pairs import Pairing, pair_up
 from .parts import Part
 from .result import Counted
@@ -38,6 +39,7 @@ class History:
         self.model = model or as_text(self.body.get("model") or self.body.get("modelId"))
         self.messages = format.as_dicts(originals)
         self.roles = format.roles(self.messages)
+        self.log: Log | None = None  # Set by the reader of an agent's log.
 
     def __len__(self) -> int:
         return len(self.originals)
@@ -151,7 +153,9 @@ class History:
         messages = as_dict(source)[self.key] if self.key else source
         # What is still a lone prompt has not been edited.
         originals = messages if isinstance(messages, (list, tuple)) else self.originals
-        return History(source, self.key, originals, self.format, self.model)
+        edited = History(source, self.key, originals, self.format, self.model)
+        edited.log = self.log and Log(self.log.program, {})  # The usage was that of other messages.
+        return edited
 
     def shaped(self, messages: list[Any]) -> Any:
         """Other messages in the shape of the input: the same body, and the same kind of sequence."""

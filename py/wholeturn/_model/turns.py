@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .edits import MARK
 from .history import History
+from .injected import is_injected
 
 
 class Turns(NamedTuple):
@@ -64,9 +65,10 @@ def _far_strays(history: History, starts: list[int]) -> list[tuple[int, int]]:
 
 
 def is_typed(history: History, index: int) -> bool:
-    """Whether a person put something in this message, as opposed to a tool or this package."""
+    """Whether a person put something in this message, as opposed to a tool, an agent or this package."""
     return history.roles[index] == "user" and any(
-        part.kind == "media" or (part.kind == "text" and not part.text.startswith(MARK))
+        part.kind == "media"
+        or (part.kind == "text" and not part.text.startswith(MARK) and not is_injected(part.text))
         for part in history.format.parts(history.messages[index], index)
     )
 

@@ -47,7 +47,7 @@ def measure(session: Session, count: int | None = None) -> Candidate | Measured 
             session.measuring = measured_plan(ladder, budget - ladder.outline.options.reserve)
             ask = next(session.measuring)
         else:
-            ask = session.measuring.send([count])
+            ask = session.measuring.send([count + session.meter.unlogged])
         while ask.name != "count_request":
             ask = session.measuring.send([OFFLINE[ask.name](*arguments) for arguments in ask.calls])
     except CannotFit as error:

@@ -65,7 +65,7 @@ def python_call(session: Session) -> Export:
         "summarise=wholeturn.digest"
         if name == "summarise"
         else f"{name}={list(value) if isinstance(value, tuple) else value!r}"
-        for name, value in session.options.changed().items()
+        for name, value in (session.options.changed() | _from_log(session)).items()
     ]
     return {
         "text": "from pathlib import Path\n\nimport wholeturn\n\n"
@@ -73,6 +73,18 @@ def python_call(session: Session) -> Export:
         f"result = wholeturn.fit({', '.join(['history', str(session.budget), *arguments])})\n"
         "print(result.dropped, result.tokens)  # Send result.history.\n"
     }
+
+
+def _from_log(session: Session) -> Json:
+    """`load` gives a log's messages alone, so what else the log knows has to be passed as options."""
+    history, meter, options = session.history, session.meter, session.options
+    if history.log is None:
+        return {}
+    known: Json = {"format": history.format.name, "model": history.model or None}
+    if history.log.usage:
+        known |= {"known_tokens": meter.total - meter.unlogged, "reserve": options.reserve + meter.unlogged}
+        known |= {"target": options.target and max(options.target - meter.unlogged, 0)}
+    return {name: value for name, value in known.items() if value is not None}
 
 
 def sizes_only(session: Session) -> Export:

@@ -38,6 +38,7 @@ class Sheet(TypedDict):
     hasText: bool
     estimated: bool
     calibrated: bool
+    notices: list[Sentence]  # The lines that were passed over, and where a log's size comes from.
     messages: int
     total: int
     fixed: int

@@ -5,12 +5,13 @@ from typing import Any, TypeVar
 
 from wholeturn._checking.check import violations
 from wholeturn._counting.meter import Meter
-from wholeturn._formats import view
 from wholeturn._model.data import Json
+from wholeturn._model.errors import Sentence
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
 from wholeturn._model.steps import Steps, run
 from wholeturn._text import Reading, read
+from wholeturn._text.notices import size_notice
 from wholeturn._trimming.digest import digest
 from wholeturn._trimming.fit import callables_of
 from wholeturn._trimming.ladder import Ladder, ladder_of
@@ -48,7 +49,7 @@ class Session:
     @property
     def history(self) -> History:
         choice = (self.settings.get("format"), self.settings.get("model"))
-        return self.stage("history", choice, lambda: view(self.reading.history, *choice))
+        return self.stage("history", choice, lambda: self.reading.view(*choice))
 
     @property
     def violations(self) -> list[Violation]:
@@ -69,6 +70,12 @@ class Session:
     def meter(self) -> Meter:
         history, known = self.history, self.options.known_tokens
         return self.stage("meter", (history, known), lambda: Meter.offline(history, known))
+
+    @property
+    def notices(self) -> list[Sentence]:
+        reading, is_size_typed = self.reading, self.settings.get("known_tokens")
+        size = None if is_size_typed else size_notice(self.history, reading.known_tokens, self.meter.unlogged)
+        return [*reading.notices, size] if size else list(reading.notices)
 
     @property
     def ladder(self) -> Ladder:

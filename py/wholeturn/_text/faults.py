@@ -28,6 +28,10 @@ say = Phrasebook(
         "fields": "A message is a role, a count and a kind, such as `user 1200 task`, not `{found}`.",
         "role": "`{found}` is not a role. Use `user` or `assistant`.",
         "kind": "`{found}` is not a kind. Use `task`, `text`, `tool_use` or `tool_result`.",
+        "first-line": (
+            "`{found}` may be meant as a message. Write it like `user 1200 task`, with the role `user` or "
+            "`assistant`, or put `#` before it."
+        ),
         "two-budgets": "The budget is given a second time. Keep one budget line.",
         "budget-line": "`{found}` may be meant as the budget. Write `budget 10000`, or put `#` before it.",
         # JSON and printed Python
@@ -58,8 +62,8 @@ say = Phrasebook(
             "These are printed {product} objects, which are not supported. "
             "Give the provider's own messages as JSON."
         ),
-        "transcript-line": "This line of the Claude Code transcript holds no readable message.",
-        "transcript-empty": "This Claude Code transcript holds no live message.",
+        "message-in-log": "This is a bare message, but other lines are a log of {product}. Keep one kind.",
+        "empty-log": "This log of {product} holds no live message.",
     },
 )
 

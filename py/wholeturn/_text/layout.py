@@ -18,7 +18,11 @@ _FENCE = r"(?:```|~~~)(?<![`~]{4})[`~]*+[ \t]*+[\w+-]*+[\w=\". -]*+(?![^\r\n])"
 _FIELD = r"""(?<![\w.])(?:role|call_id|parts)["']?\s*+[:=]|["'](?i:user|assistant)["'],\s*+\d"""
 _MESSAGE = f"{_LINE_START}{MESSAGE_START}|{_FIELD}"
 _MESSAGE_OUTSIDE_PROSE = rf"""{_LINE_START}(?:{MESSAGE_START}|[\[{{][\s\[{{"']{{0,20}}(?:{_FIELD}))"""
-_CURL_BODY = r"""\s*+(?:\$ )?curl [^{]{0,5000}\s(?:-d|--data[\w-]*+|--json)\s*+'(\s*+\{[^']*+)'(?!\S)"""
+# Inside single quotes, a shell spells an apostrophe by closing them and opening them again.
+_APOSTROPHE = r"""'(?:\\'|"'")'"""
+_CURL_BODY = rf"""(?x) \s*+ (?:\$\ )? curl\s [^{{]{{0,5000}} \s (?:-d|--data[\w-]*+|--json) \s*+
+    '( \s*+ \{{ [^']*+ (?:{_APOSTROPHE}[^']*+)*+ )' (?!\S)
+"""
 
 # A bracket that opens data, unlike those in `[INFO]`, `Out[3]:` or `list[dict]`.
 _OPENING = rf"""
@@ -32,11 +36,15 @@ _FIRST_SIGN = rf"""(?x)
 """
 
 
-def split(text: str) -> tuple[Span, list[Span]]:
-    """Return the part of the text that holds the history, and the prose outside any fence."""
+def split(text: str) -> tuple[str, Span, list[Span]]:
+    """Return the text without a shell's quoting, the history's part, and the prose outside any fence."""
     (start, end), prose = _unfenced(text)
     body = "curl " in text[start : start + 100] and re.compile(_CURL_BODY).match(text, start, end)
-    return body.span(1) if body else (start, end), prose
+    if not body:
+        return text, (start, end), prose
+    # Each line keeps its length, so that a place in this text is on the same line of the original.
+    plain = (re.sub(_APOSTROPHE, "'", line).ljust(len(line)) for line in body[1].split("\n"))
+    return text[: body.start(1)] + "\n".join(plain) + text[body.end(1) :], body.span(1), prose
 
 
 def _unfenced(text: str) -> tuple[Span, list[Span]]:

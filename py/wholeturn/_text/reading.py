@@ -1,18 +1,24 @@
 """From text to a history: choose the reader, and give every refusal its line and column."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wholeturn._formats import view
 from wholeturn._model.errors import Sentence, UnreadableHistory
+from wholeturn._model.history import History
 from wholeturn._model.limits import MAX_BYTES, MAX_MEGABYTES
 
 from .counts import parse_count
-from .faults import TextError, say
+from .faults import TextError, excerpt, say
 from .layout import data_start, holds_messages, split
-from .lesson.headings import budgets_in_prose
+from .lesson.headings import Budget, budgets_in_prose
 from .lesson.messages import read_lesson
+from .logs import AgentLog
+from .notices import notice
 from .refusal import is_refusal
+
+_MOST_NAMED = 10
 
 
 class Reading(NamedTuple):
@@ -22,24 +28,38 @@ class Reading(NamedTuple):
     form: str
     offset_of_message: Callable[[int | None], int]
     """Gives a message's place in the text, or the list's own place for None."""
+    notices: Sequence[Sentence] = ()
+    """One for each line that was passed over."""
+    log: AgentLog | None = None
     known_tokens: int | None = None
     """The size that the log reports for exactly this prompt."""
     budget: int | None = None
     budget_span: tuple[int, int] | None = None
     """Where the budget's number stands in the text, so that the slider can rewrite it."""
 
+    def view(self, format: str | None = None, model: str | None = None) -> History:
+        """Of an agent's log, this is what the next request would carry, with the log's model and usage."""
+        return self.log.view(format, model, whole=False) if self.log else view(self.history, format, model)
+
+    def whole_run(self, format: str | None = None, model: str | None = None) -> History:
+        """The same, as if the agent had never compacted its history."""
+        return self.log.view(format, model, whole=True) if self.log else view(self.history, format, model)
+
 
 def load(text: str) -> Any:
     """Read a history from the lesson format, JSON, JSON Lines, printed Python or a log.
 
     Nothing in the text is evaluated. Raises UnreadableHistory, with a line and a column.
+    A log's damaged lines are left out, each with a warning.
     """
-    history = read(text).history
+    reading = read(text)
     try:
-        view(history)
+        reading.view()
     except UnreadableHistory as error:
         raise locate(text, error) from None
-    return history
+    for damage in reading.notices if reading.log else ():
+        warnings.warn(damage.text, stacklevel=2)
+    return reading.history
 
 
 def read_number(text: str) -> int:
@@ -76,18 +96,20 @@ def read(text: str) -> Reading:
 
 
 def _read_text(text: str) -> Reading:
-    (start, end), prose = split(text)
-    opening = data_start(text, start, end)
-    if opening is None:
-        messages, offsets, budgets = read_lesson(text, start, end)
-        reading = Reading(messages, "lesson", lambda index: offsets[index or 0])
-    else:
-        from .data.history import DataHistory  # The lesson format should not wait for `json`.
+    text, (start, end), prose = split(text)
+    try:
+        opening = data_start(text, start, end)
+        if opening is None:
+            reading, budgets = _read_lesson(text, start, end)
+        else:
+            reading, budgets = _read_data(text[:end], opening)
+            prose.append((start, opening))
+    except TextError:
+        from .data.history import is_damaged_log
 
-        data = DataHistory(text[:end], opening)
-        reading = Reading(data.found.history, data.form, data.offset_of_message, data.found.known_tokens)
-        budgets = data.budgets()
-        prose.append((start, opening))
+        if not is_damaged_log(text, start, end):
+            raise
+        reading, budgets = _read_data(text[:end], start, by_line=True)
 
     budgets += [budget for span in prose for budget in budgets_in_prose(text, *span)]
     if len(budgets) > 1:
@@ -95,7 +117,33 @@ def _read_text(text: str) -> Reading:
     return reading._replace(budget=budgets[0].tokens, budget_span=budgets[0].span) if budgets else reading
 
 
+def _read_lesson(text: str, start: int, end: int) -> tuple[Reading, list[Budget]]:
+    messages, offsets, budgets, titles = read_lesson(text, start, end)
+    notices = [notice("title", line=_place(text, line.start)[0], found=excerpt(line.text)) for line in titles]
+    return Reading(messages, "lesson", lambda index: offsets[index or 0], notices), budgets
+
+
+def _read_data(text: str, start: int, *, by_line: bool = False) -> tuple[Reading, list[Budget]]:
+    from .data.history import DataHistory  # The lesson format should not wait for these readers.
+
+    data = DataHistory(text, start, by_line=by_line)
+    found = data.found
+    damaged = found.log.damaged if found.log else []
+    notices = [notice("damaged", line=_place(text, data.offset_of_item(i))[0]) for i in damaged[:_MOST_NAMED]]
+    if len(damaged) > _MOST_NAMED:
+        notices.append(notice("more-damaged", count=len(damaged)))
+    reading = Reading(
+        found.history, data.form, data.offset_of_message, notices, found.log, found.known_tokens
+    )
+    return reading, data.budgets()
+
+
 def _placed(sentence: Sentence, text: str, offset: int) -> UnreadableHistory:
-    before = text[:offset].removeprefix("\ufeff")
-    line = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
-    return UnreadableHistory(sentence, line, len(before) - max(before.rfind("\n"), before.rfind("\r")))
+    return UnreadableHistory(sentence, *_place(text, offset))
+
+
+def _place(text: str, offset: int) -> tuple[int, int]:
+    """Return the line and the column, which count from 1."""
+    line = 1 + text.count("\n", 0, offset) + text.count("\r", 0, offset) - text.count("\r\n", 0, offset)
+    line_start = 1 + max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset))
+    return line, 1 + len(text[line_start:offset].removeprefix("\ufeff"))

@@ -7,6 +7,7 @@ import { change, doc, setText, text } from "../state/store";
 import { say, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { Prose } from "../ui/Prose";
+import { Notices } from "./Notices";
 import { setError } from "./pastedError";
 
 const LargeEditor = lazy(async () => (await import("./LargeEditor")).LargeEditor);
@@ -113,6 +114,7 @@ export function Editor() {
           }}
         />
       </div>
+      <Notices />
       <p class="hint">{t("editor.hint")}</p>
     </div>
   );

@@ -1,6 +1,7 @@
 """A history written as data: parse the text, find the messages, and trace any of them back to the text."""
 
 import re
+from itertools import islice
 from math import isfinite
 from typing import Any
 
@@ -8,16 +9,17 @@ from wholeturn._model.data import Path
 from wholeturn._text.counts import parse_count
 from wholeturn._text.faults import DataError, TextError, say
 from wholeturn._text.lesson.headings import Budget
+from wholeturn._text.logs import SAMPLE, reader_of
 
-from .parsing import Parsed
-from .shapes import find_history
+from .parsing import LINE, Parsed
+from .shapes import find_history, is_run
 
 
 class DataHistory:
     """The history in the JSON or printed Python that starts at `start` and runs to the end of `text`."""
 
-    def __init__(self, text: str, start: int) -> None:
-        self._parsed = parsed = Parsed(text, start)
+    def __init__(self, text: str, start: int, *, by_line: bool = False) -> None:
+        self._parsed = parsed = Parsed(text, start, by_line=by_line)
         try:
             self.found = find_history(parsed.values)
             if not parsed.all_finite:
@@ -31,6 +33,10 @@ class DataHistory:
         path, places = self.found.path, self.found.places
         return self._parsed.offset_of(path if index is None else (*path, *places[index : index + 1]))
 
+    def offset_of_item(self, index: int) -> int:
+        """Return where an item of the list stands, which in a log is a line and not a message."""
+        return self._parsed.offset_of((*self.found.path, index))
+
     def budgets(self) -> list[Budget]:
         """Return the budget in {"budget": 10000, "messages": [...]}, the lesson format as an object."""
         holder = self._at(self.found.path[:-1])
@@ -43,6 +49,8 @@ class DataHistory:
 
     def _require_finite(self) -> None:
         history, path, places = self.found[:3]
+        if isinstance(history, dict) and self.found.log:
+            history = history["input"]
         if isinstance(history, dict):
             _require_finite(history, path[:-1] if self._at(path) is not history else path)
         else:
@@ -54,6 +62,22 @@ class DataHistory:
         for step in path:
             value = value[step]
         return value
+
+
+def is_damaged_log(text: str, start: int, end: int) -> bool:
+    """Say whether most of the first lines of a text that could not be read are those of an agent's log."""
+    last = max((line.end() for line in islice(LINE.finditer(text, start, end), SAMPLE)), default=start)
+    lines = Parsed(text[start:last], 0, by_line=True).values
+    return reader_of(lines) is not None and 2 * lines.count(None) <= len(lines)
+
+
+def is_run_on_one_line(line: str) -> bool:
+    """Say whether a line is flawless JSON that holds a whole request or run, and not one message of it."""
+    try:
+        values = Parsed(line, 0, by_line=True).values
+    except TextError:
+        return False
+    return len(values) == 1 and bool(values[0]) and is_run(values[0])
 
 
 def _require_finite(data: Any, path: Path) -> None:

@@ -12,39 +12,47 @@ from wholeturn._text.faults import TextError, say
 
 _DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _ALL_ELSE = bytes(set(range(256)) - set(b'[{]}"'))
+LINE = re.compile(r"[^\s\ufeff][^\r\n]*+")
 _GAP = re.compile(r"\s*+,?\s*+")
 
 
 class Parsed:
-    """The values that stand one after another in `text`, from `start` on."""
+    """The values that stand one after another in `text`, from `start` on.
 
-    def __init__(self, text: str, start: int) -> None:
+    With `by_line`, each line is a value of its own, and a line that is not JSON gives None.
+    """
+
+    def __init__(self, text: str, start: int, *, by_line: bool = False) -> None:
         _refuse_the_enormous(text, start)
         self.text = text
         self._by_offset: dict[int, Any] = {}
         self.is_python = False
         self.all_finite = True
-        reached = self._read_json(start)
-        if reached < len(text):
+        number = self._float
+        self._decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=number, parse_constant=number)
+        if by_line:
+            self._by_offset = {line.start(): self._line(line[0]) for line in LINE.finditer(text, start)}
+        elif (reached := self._read_json(start)) < len(text):
             self._read_tolerantly(reached)
         self._starts, self.values = list(self._by_offset), list(self._by_offset.values())
 
     def offset_of(self, path: Path) -> int:
         """Return where `path`, whose first step chooses one of the values, leads in the text."""
+        if len(path) == 1:
+            return self._starts[int(path[0])]
         from .tolerant import TolerantReader
 
         return TolerantReader(self.text, self._starts[int(path[0]) if path else 0]).offset_of(path[1:])
 
     def _read_json(self, start: int) -> int:
         """Read values for as long as they are flawless JSON, and return the offset reached."""
-        text, number = self.text, self._float
+        text = self.text
         is_python = "'" in text[start : start + 200].partition('"')[0]
         if is_python or _is_too_deep(text[start:]):
             return start
-        decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=number, parse_constant=number)
         while text.startswith(("{", "["), start):
             try:
-                value, end = decoder.raw_decode(text, start)
+                value, end = self._decoder.raw_decode(text, start)
             except ValueError as error:
                 # If all was well until the text ran out, a long file is spared a second reading.
                 is_open_string = str(error).startswith("Unterminated string")
@@ -54,6 +62,12 @@ class Parsed:
             self._by_offset[start] = value
             start = gap.end() if (gap := _GAP.match(text, end)) else end
         return start
+
+    def _line(self, line: str) -> Any:
+        try:
+            return None if _is_too_deep(line) else self._decoder.decode(line.rstrip())
+        except ValueError:
+            return None
 
     def _read_tolerantly(self, start: int) -> None:
         from .tolerant import TolerantReader  # It compiles long patterns, which JSON should not wait for.

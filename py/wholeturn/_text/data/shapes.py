@@ -7,7 +7,8 @@ from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_COUNT, MAX_MESSAGES
 from wholeturn._text.faults import DataError, say
 from wholeturn._text.lesson.messages import is_lesson_item, lesson_item
-from wholeturn._text.logs import claude_code
+from wholeturn._text.logs import AgentLog, reader_of, unsupported_program
+from wholeturn._text.logs.run import Reader
 
 _BODY_KEYS = ("messages", "input", "contents")
 _LOG_KEYS = ("history", "traj", "data")
@@ -26,6 +27,7 @@ class Found(NamedTuple):
     form: str | None = None
     """Set where the content, not the syntax, decides the form."""
     known_tokens: int | None = None
+    log: AgentLog | None = None
 
 
 def find_history(data: Any, path: Path = ()) -> Found:
@@ -65,7 +67,7 @@ def _list_key(data: dict[str, Any], path: Path) -> str | None:
 
 def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
     for key in _WRAPPERS:
-        if isinstance(inner := data.get(key), dict) and _is_run(inner):
+        if isinstance(inner := data.get(key), dict) and is_run(inner):
             found = find_history(inner, (*path, key))
             if found.history is inner and found.known_tokens is None:
                 return found._replace(known_tokens=_reported_tokens(inner, data))
@@ -76,26 +78,22 @@ def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
 
 
 def _in_list(items: list[Any], path: Path) -> Found:
-    if items and _is_run(items[0]):
-        runs = sum(map(_is_run, items))
+    if items and is_run(items[0]):
+        runs = sum(map(is_run, items))
         if runs > 1:
             raise DataError(say("several-runs", count=runs), path)
         if len(items) > 1:
             raise DataError(say("several-histories"), (*path, 1))
         return find_history(items[0], (*path, 0))
 
-    # A log's bookkeeping lines may come first, so the first line alone does not tell.
-    sample = [item for item in items[:1000] if isinstance(item, dict) and "role" not in item]
-    for item in sample:
-        if product := _unsupported_log(item):
-            raise DataError(say("unsupported-log", product=product), path)
-    is_log = any(map(claude_code.is_line, sample))
-    messages, places = claude_code.live_history(items, path) if is_log else (items, range(len(items)))
-    if len(messages) > MAX_MESSAGES:
+    if product := unsupported_program(items):
+        raise DataError(say("unsupported-log", product=product), path)
+    if reader := reader_of(items):
+        return _in_log(reader, items, path)
+    if len(items) > MAX_MESSAGES:
         raise DataError(say("too-many", limit=MAX_MESSAGES), ())
-    if is_log:
-        return Found(messages, path, places, "claude-code")
 
+    places = range(len(items))
     match items[:1]:
         case [["system" | "human" | "user", str(words)]] if not words.isdecimal():
             raise DataError(say("unsupported-objects", product="LangChain"), (*path, 0))
@@ -108,12 +106,24 @@ def _in_list(items: list[Any], path: Path) -> Found:
     return Found(items, path, places)
 
 
+def _in_log(reader: Reader, lines: list[Any], path: Path) -> Found:
+    for index, line in enumerate(lines):
+        if isinstance(line, dict) and "role" in line:
+            raise DataError(say("message-in-log", product=reader.program), (*path, index))
+    log = AgentLog(reader, lines)
+    if not log.live.places:
+        raise DataError(say("empty-log", product=reader.program), path)
+    if len(log.live.places) > MAX_MESSAGES:
+        raise DataError(say("too-many", limit=MAX_MESSAGES), ())
+    return Found(log.live.history, path, log.live.places, "log", log=log)
+
+
 def _may_be_message(item: Any) -> bool:
     """Tell messages, if only those of a library, from content blocks, tools, errors and other data."""
     return isinstance(item, dict) and "tool_use_id" not in item and not _MESSAGE_KEYS.isdisjoint(item)
 
 
-def _is_run(item: Any) -> bool:
+def is_run(item: Any) -> bool:
     """Say whether this holds messages, as opposed to being one."""
     if isinstance(item, list):
         return not item or isinstance(item[0], dict | list)
@@ -122,9 +132,9 @@ def _is_run(item: Any) -> bool:
     if any(isinstance(item.get(key), list) for key in _BODY_KEYS + _LOG_KEYS):
         return True
     if "type" in item:  # A block or an item, whose `input` or `data` is its own, unless it logs a request.
-        return isinstance(item.get("request"), dict) and _is_run(item["request"])
+        return isinstance(item.get("request"), dict) and is_run(item["request"])
     return _has_lone_prompt(item) or any(
-        isinstance(item.get(key), dict) and _is_run(item[key]) for key in _WRAPPERS
+        isinstance(item.get(key), dict) and is_run(item[key]) for key in _WRAPPERS
     )
 
 
@@ -132,17 +142,6 @@ def _has_lone_prompt(body: dict[str, Any]) -> bool:
     """Two APIs take one prompt in place of a list. Without a model, `input` is some log's own field."""
     is_responses = isinstance(body.get("input"), str) and ("model" in body or len(body) == 1)
     return is_responses or isinstance(body.get("contents"), str | dict)
-
-
-def _unsupported_log(line: dict[str, Any]) -> str | None:
-    kind = line.get("type")
-    if kind in ("session_meta", "response_item", "event_msg", "turn_context") and "payload" in line:
-        return "Codex CLI"
-    if kind == "message" and isinstance(line.get("message"), dict):
-        return "pi"
-    if kind is None and "source" in line and any(key in line for key in ("action", "observation", "kind")):
-        return "OpenHands"
-    return None
 
 
 def _is_newest_first(items: list[Any]) -> bool:

@@ -105,17 +105,15 @@ class TolerantReader:
         self._depth += 1
         content = self._items(closing) if opening in "[(" else self._members(closing, start)
         self._depth -= 1
-        if isinstance(content, dict):
-            return content if opening in ("{", "dict(") else as_sent(content)
-        # Round brackets around one string only let it run over lines.
-        return content[0] if opening == "(" and len(content) == 1 and isinstance(content[0], str) else content
+        return content if opening in ("[", "(", "{", "dict(") else as_sent(content)
 
-    def _items(self, closing: str) -> list[Any]:
+    def _items(self, closing: str) -> Any:
         items: list[Any] = []
         for step in self._steps:
             comma, key, token = step.group("comma", "key", "closing")
             if token == closing and not key and (items or not comma):
-                break
+                # Round brackets around one value only let it run over lines. A comma makes them a tuple.
+                return items[0] if closing == ")" and len(items) == 1 and not comma else items
             if bool(comma) != bool(items):
                 raise self._comma_error(step, closing)
             if key:

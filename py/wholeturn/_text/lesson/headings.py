@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from wholeturn._text.counts import TOKENS, UNIT, parse_count
+from wholeturn._text.faults import TextError, say
 
 from .lines import BULLET, GAP, KINDS, MARKS, MESSAGE_START, ROLES, Line, lines
 
 _COLUMNS = (("role", "نقش"), ("tokens", "token", "توکن"), ("kind", "type", "نوع"))
-_OTHER_ROLES = ("system", "developer", "tool", "human", "ai")
+
+# What people write in place of the format's own words.
+_ROLE_WORDS = (*ROLES, "system", "developer", "human", "کاربر", "دستیار", "سیستم", "ابزار")
+_SHORT_ROLE_WORDS = ("tool", "ai", "bot", "asst", "sys", "llm", "مدل")  # Too short to allow for a slip.
+_KIND_WORDS = (*KINDS, "کار", "وظیفه", "متن")
+_BUDGET_WORDS = ("budget", "بودجه")
+_LIMIT_WORDS = (*_BUDGET_WORDS, "limit", "max", "max_tokens", "tokens", "سقف", "حداکثر", "توکن")
+
+_WORD = r"[^\W\d]+"
+_NAME_AND_COUNT = rf"{BULLET}(?:\d++[.)]?{GAP}++)?({_WORD}){GAP}*+\d"
 _LAST_NUMBER = rf"(?:(?<![^\W\d])([^\W\d]++)|^){GAP}*+\d[\d,._٬]*+\s?{UNIT}?(?:\s{TOKENS})?\W*$"
 _BUDGET = rf"{BULLET}(?i:(?:token[ _])?budget|بودجه)(?![^\W\d]){GAP}*+(?P<tokens>(?:.*[^{MARKS}])?){GAP}*+"
 
@@ -58,7 +69,20 @@ class Header(NamedTuple):
         if len(cells) <= max(self.places) or (len(cells) > self.width and not ends_in_note):
             return None
         fields = [cells[place] for place in self.places]
-        return fields if fields[0].lower() in ROLES else None
+        if fields[0].lower() not in ROLES:
+            return None
+        if len(cells) > self.width:  # The note holds the delimiter, unless a count such as 1,200 does.
+            self._refuse_parted_count(cells, line)
+        return fields
+
+    def _refuse_parted_count(self, cells: list[str], line: Line) -> None:
+        if self.delimiter not in (",", None):
+            return
+        for first, second in pairwise(cells[: self.places[1] + 2]):
+            if first.isdecimal() and len(first) <= 3 and re.fullmatch(r"\d{3}(?:\.\d+)?", second):
+                found = f"{first}{self.delimiter or ' '}{second}"
+                at = line.offset(max(line.text.find(found), 0))
+                raise TextError(say("ambiguous-count", found=found, plain=first + second), at)
 
 
 def header_on(line: Line) -> Header | None:
@@ -74,7 +98,7 @@ def header_on(line: Line) -> Header | None:
 def is_title(line: Line) -> bool:
     """Say whether a line above the first message is prose. A mistyped message or budget must not pass."""
     text = line.text.lower()
-    words = re.findall(r"[^\W\d]+", re.sub(rf"(?<=\d)\s?{UNIT}\b", "", text))
+    words = re.findall(_WORD, re.sub(rf"(?<=\d)(?:\s?{UNIT}\b)?(?:\s?{TOKENS}\b)?", "", text))
     if not re.search(r"\d", text):
         return not (words and words[0] in ROLES and (len(words) <= 2 or words[-1] in KINDS))
     if re.match(MESSAGE_START, text) or (set(words) & set(ROLES) and set(words) & set(KINDS)):
@@ -82,22 +106,31 @@ def is_title(line: Line) -> bool:
 
     ending = re.search(_LAST_NUMBER, text)
     if ending and len(words) <= 3:
-        is_named = ending[1] and _resembles(ending[1], "budget", "limit", "max", "max_tokens", "tokens")
+        is_named = ending[1] and _resembles(ending[1], *_LIMIT_WORDS)
         is_bare = not ending[1] and not re.search(r"\d\.\d\d?\.", text)  # 25.12.2026 is a date.
         if is_named or is_bare:
             raise line.refuse("budget-line")
-    if not 0 < len(words) <= 2:
+    if len(words) > 2:
+        # `system 500 system prompt` opens as a message does, and `me 500 tool use` ends as one.
+        opening = re.match(_NAME_AND_COUNT, text)
+        return not (opening and (_is_role(opening[1]) or "_".join(words[1:]) in KINDS))
+    if not words:
         return True
-    if _resembles(words[0], *ROLES) or words[0] in _OTHER_ROLES:
+    if _is_role(words[0]):
         return False
-    return not _resembles(words[-1], *KINDS) or bool(ending and len(words) == 1)  # "Task 2" is a title.
+    return not _resembles(words[-1], *_KIND_WORDS) or bool(ending and len(words) == 1)  # "Task 2" is a title.
 
 
 def refuse_budget_in_title(title: Iterable[Line]) -> None:
     """With no budget line, "The budget is 10,000" is meant as one and must not be passed over."""
     for line in title:
-        if re.search(rf"(?i)(?:budget|بودجه)\D*+\d(?:[,._٬\d]{{2}}|\s?{UNIT}\b)", line.text):
-            raise line.refuse("budget-line")
+        for before in re.findall(rf"(?i)(\D++)(?:\d[,._٬\d]{{2}}|\d++\s?{UNIT}\b)|\D++", line.text.lower()):
+            if any(_resembles(word, *_BUDGET_WORDS) for word in re.findall(r"[^\W\d_]+", before)):
+                raise line.refuse("budget-line")
+
+
+def _is_role(word: str) -> bool:
+    return word in _SHORT_ROLE_WORDS or _resembles(word, *_ROLE_WORDS)
 
 
 def _cells(text: str, delimiter: str | None) -> list[str]:

@@ -20,7 +20,8 @@ _INLINE_GAP = rf"(?:(?![\r\n])[{MARKS}{INVISIBLE}])"
 MESSAGE_START = rf"(?:{_INLINE_GAP}|[\d.)>•+-])*+(?i:user|assistant){_INLINE_GAP}++\d"
 
 # Blank lines and comments are passed over inside the search, where that costs least.
-_LINE = r"(?:\s*[\r\n]|\s*+#[^\r\n]*+)*+([^\r\n#]*+)"
+# A `#` with no space behind it may also begin a table's cell, such as `#42 fix`.
+_LINE = r"(?:\s*[\r\n]|\s*+#(?![^\s#])[^\r\n]*+)*+([^\r\n#]*+)([^\r\n]*+)"
 _HIDE = dict.fromkeys(map(ord, INVISIBLE))
 
 
@@ -30,6 +31,11 @@ class Line(NamedTuple):
     text: str
     raw: str
     start: int
+    with_comment: str = ""
+
+    def uncut(self) -> "Line":
+        """Return the line as it is if its `#` starts no comment."""
+        return Line(self.with_comment.translate(_HIDE), self.with_comment, self.start)
 
     def offset(self, column: int) -> int:
         """Return where `text[column]` stands in the whole input."""
@@ -45,5 +51,6 @@ class Line(NamedTuple):
 
 def lines(text: str, start: int, end: int) -> Iterator[Line]:
     for match in re.compile(_LINE).finditer(text, start, end):
-        if raw := match[1].rstrip():
-            yield Line(raw if raw.isascii() else raw.translate(_HIDE), raw, match.start(1))
+        if (raw := match[1].rstrip()) or match[2]:
+            visible = raw if raw.isascii() else raw.translate(_HIDE)
+            yield Line(visible, raw, match.start(1), match[2] and match[1] + match[2])

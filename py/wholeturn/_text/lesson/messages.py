@@ -9,7 +9,7 @@ from wholeturn._text.counts import TOKENS, UNIT, parse_count
 from wholeturn._text.faults import DataError, TextError, excerpt, say
 
 from .headings import Budget, Header, budget_on, header_on, is_title, refuse_budget_in_title
-from .lines import BULLET, GAP, KINDS, MARKS, ROLES, Line, lines
+from .lines import BULLET, GAP, KINDS, MARKS, MESSAGE_START, ROLES, Line, lines
 
 _WORD = f"[^{MARKS}]"
 _ROW = rf"""(?x) {BULLET} (?:\d++[.)]?{GAP}++)?
@@ -29,30 +29,43 @@ class Message(NamedTuple):
     kind: str
 
 
-def read_lesson(text: str, start: int, end: int) -> tuple[list[Message], list[int], list[Budget]]:
-    """Return the messages, the offset of each, and what the budget lines say."""
+class Lesson(NamedTuple):
+    messages: list[Message]
+    offsets: list[int]
+    """Where each message's line starts."""
+    budgets: list[Budget]
+    titles: list[Line]
+
+
+def read_lesson(text: str, start: int, end: int) -> Lesson:
     messages: list[Message] = []
     offsets: list[int] = []
     budgets: list[Budget] = []
+    titles: list[Line] = []
     header: Header | None = None
 
     for count, line in enumerate(lines(text, start, end)):
         if len(line.raw) > _LONGEST_LINE:
             raise line.refuse("fields")
-        if not messages and count > _MOST_TITLE_LINES:
+        if len(titles) > _MOST_TITLE_LINES:
             break
 
         message = _plain_message(line)
         if message is None:
             if budget := budget_on(line):
                 budgets.append(budget)
-            elif header and (fields := header.fields(line)):
-                message = _from_fields(fields, line)
-            elif not messages and (found := header_on(line)):
+            elif header and (row := _table_row(header, line)):
+                message = row
+            elif re.fullmatch(_TABLE_RULE, line.text):
+                pass
+            elif found := header_on(line):
                 # The usual three columns are left to the pattern, which knows more ways to part them.
-                header = None if found.places == [0, 1, 2] and found.width == 3 else found
+                is_usual = found.places == [0, 1, 2] and found.width == 3
+                header = None if is_usual else found
+            elif not (messages or header) and is_title(line):
+                titles.append(line)
             else:
-                message = _typed_message(line, is_first=not messages)
+                message = _typed_message(line, is_first=not (messages or header))
 
         if message:
             messages.append(message)
@@ -64,8 +77,8 @@ def read_lesson(text: str, start: int, end: int) -> tuple[list[Message], list[in
     if not messages:
         raise TextError(say("no-messages"), start)
     if not budgets:
-        refuse_budget_in_title(lines(text, start, offsets[0]))
-    return messages, offsets, budgets
+        refuse_budget_in_title(titles)
+    return Lesson(messages, offsets, budgets, titles)
 
 
 def is_lesson_item(item: Any) -> bool:
@@ -95,16 +108,13 @@ def _plain_message(line: Line) -> Message | None:
     return None
 
 
-def _typed_message(line: Line, is_first: bool) -> Message | None:
-    """Read a line however it is typed. A title, a table's rule or a repeated header gives None."""
+def _typed_message(line: Line, is_first: bool) -> Message:
+    """Read a line however it is typed."""
     row = re.fullmatch(_ROW, line.text)
     has_role = row is not None and row["role"].lower() in ROLES
-    if not has_role and (re.fullmatch(_TABLE_RULE, line.text) or header_on(line)):
-        return None
-    if is_first and is_title(line):
-        return None
     if row is None or not (has_role or re.search(r"\d", row["tokens"])):
-        raise line.refuse("fields")
+        may_be_title = is_first and not re.match(MESSAGE_START, line.text) and re.search(r"\d", line.text)
+        raise line.refuse("first-line" if may_be_title else "fields")
 
     role, gap, tokens, kind = row.groups()
     role_at, tokens_at, kind_at = (line.offset(row.start(field)) for field in Message._fields)
@@ -115,7 +125,13 @@ def _typed_message(line: Line, is_first: bool) -> Message | None:
     return Message(role, count, _kind(kind, kind_at))
 
 
-def _from_fields(fields: list[str], line: Line) -> Message:
+def _table_row(header: Header, line: Line) -> Message | None:
+    fields = header.fields(line)
+    if fields is None and line.with_comment:
+        line = line.uncut()
+        fields = header.fields(line) if len(line.raw) <= _LONGEST_LINE else None
+    if fields is None:
+        return None
     role, tokens, kind = ((field, line.offset(max(line.text.find(field), 0))) for field in fields)
     return Message(_role(*role), parse_count(*tokens), _kind(*kind))
 

@@ -1,0 +1,67 @@
+"""The history that a command works on: where it came from, and where its new version goes."""
+
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from wholeturn._counting.meter import Meter
+from wholeturn._model.data import Json
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.history import History
+from wholeturn._text import locate, read
+from wholeturn._text.notices import size_notice
+from wholeturn._text.writing import rewriter, write
+
+from . import streams
+from .arguments import UsageError
+from .report import Report
+
+
+class Source:
+    """`history` is what the next request would carry or, with `whole_run`, all of a log's run."""
+
+    def __init__(self, text: str, arguments: Namespace, *, whole_run: bool = False) -> None:
+        self.reading = read(text)
+        view = self.reading.whole_run if whole_run else self.reading.view
+        try:
+            self.history = view(arguments.format, arguments.model)
+        except UnreadableHistory as error:
+            raise locate(text, error) from None
+        self.notices = [notice.text for notice in self.reading.notices]
+
+        self._output = arguments.output
+        self._write: Callable[[History], str] = write
+        if self._output is not None and streams.is_same_file(arguments.file, self._output):
+            if (rewrite := rewriter(text, self.reading)) is None:
+                raise UsageError(
+                    f"{self._output} holds more than the history, such as a log's other fields or comments, "
+                    "and writing over it would lose that. Give -o the name of a new file"
+                )
+            self._write = rewrite
+
+    def meter(self, known_tokens: int | None = None) -> Meter:
+        """The counts, fitted to what the log knows. The report will say so."""
+        logged = self.reading.known_tokens
+        meter = Meter.offline(self.history, known_tokens or logged)
+        if not known_tokens and (said := size_notice(self.history, logged, meter.unlogged)):
+            self.notices.append(said.text)
+        return meter
+
+    def save(self, changed: Any) -> None:
+        """Write a new version of the history to where `-o` says, if it is given."""
+        if self._output is not None:
+            streams.write_text(self._output, self._write(self.history.reopened(changed)))
+
+    def report(self, status: int, lines: Sequence[str], hints: Sequence[str], data: Json) -> Report:
+        """A report that begins with how the text was read."""
+        format, log = self.history.format, self.history.log
+        origin = f", from a log of {log.program}" if log else ""
+        preface = [] if format.schematic else [f"Read as {format.name}{origin}."]
+        notices = {"notices": self.notices} if self.notices else {}
+        return Report(
+            status, lines, hints, {"format": format.name, **data, **notices}, preface + self.notices
+        )
+
+
+def open_source(arguments: Namespace, *, whole_run: bool = False) -> Source:
+    return Source(streams.read_text(arguments.file), arguments, whole_run=whole_run)

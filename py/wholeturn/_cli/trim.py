@@ -1,0 +1,145 @@
+"""`wholeturn trim`. Its flags are `fit`'s options, under the same names."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from wholeturn import claude
+from wholeturn._counting.meter import Meter
+from wholeturn._model import steps
+from wholeturn._model.edits import Edit
+from wholeturn._model.errors import CannotFit
+from wholeturn._model.findings import Finding
+from wholeturn._model.history import History
+from wholeturn._model.turns import latest_typed
+from wholeturn._text.report import report
+from wholeturn._trimming.digest import digest
+from wholeturn._trimming.fit import callables_of, fitting_plan, result_of
+from wholeturn._trimming.options import OPTIONS, Options
+
+from .arguments import UsageError, add_file, add_option, add_output, add_reading_flags, flag_of, typed_count
+from .report import Report, edited_index, edits_as_data, finding_line, findings_as_data, findings_of
+from .source import open_source
+
+SUMMARY = "shorten a history to a token budget"
+
+_GROUPS = {"reading": "counting", "keeping": "what stays", "gentler": "losing less"}
+_NEEDS = {"clear_exempt": "clear_results", "summary_tokens": "summarise", "summary_model": "summarise"}
+_CHANGES = {
+    "clipped": "clipped",
+    "cleared": "cleared",
+    "thinking": "thinking stripped",
+    "note": "note inserted at",
+    "summary": "summary inserted at",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file(parser)
+    parser.add_argument(
+        "--budget", type=typed_count, metavar="N", help="such as 10000 or 10k; else the text's budget line"
+    )
+    add_output(parser)
+    add_reading_flags(parser)
+    flags = {group: parser.add_argument_group(title).add_argument for group, title in _GROUPS.items()}
+    for name, option in OPTIONS.items():
+        if option.kind != "callable" and name not in ("format", "model"):  # Every command has those two.
+            add_option(flags[option.group], name)
+    flags["reading"](
+        "--measure", action="store_true", help="count with Claude's API, using ANTHROPIC_API_KEY"
+    )
+    flag = flags["gentler"]
+    flag("--summarise", choices=("digest", "claude"), help="replace dropped turns; a digest needs no model")
+    flag("--summary-model", metavar="NAME", help="the Claude model that summarises; else the history's")
+
+
+def run(arguments: Namespace) -> Report:
+    source = open_source(arguments)
+    history = source.history
+    budget = source.reading.budget if arguments.budget is None else arguments.budget
+    if budget is None:
+        raise UsageError("there is no budget. Give --budget N, or a first line such as `budget 10000`")
+    counted = "measured" if arguments.measure else history.format.counted
+    label = "" if counted == "given" else f", {counted}"
+    findings = findings_of(history)
+    try:
+        meter = source.meter(arguments.known_tokens)
+        options = _options(meter, arguments)
+        options.require_suitable(history)
+        result = result_of(steps.run(fitting_plan(meter, budget, options), callables_of(options)), counted)
+    except CannotFit as error:
+        hints = [
+            f"The smallest budget that would work is {error.needed:,} tokens{label}.",
+            *_warned(findings),
+        ]
+        data = {"fits": False, "budget": budget, "needed": error.needed, "counted": counted}
+        lines = [report(None, len(history), 0)]
+        return source.report(1, lines, hints, data | {"findings": findings_as_data(findings)})
+    except ValueError as error:
+        names = rf"^({'|'.join(OPTIONS)})\b"
+        raise UsageError(re.sub(names, lambda name: flag_of(name[0]), str(error))) from None
+    source.save(result.history)
+
+    dropped = set(result.dropped)
+    findings = [finding for finding in findings if finding.index not in dropped]
+    hints = _warned(findings)
+    # The lesson format has no words, so it cannot tell a request from any other text.
+    current = None if history.format.schematic else latest_typed(history)
+    if current in dropped:
+        hints.append(f"The current request, message {current}, was dropped. --pin-latest-user keeps it.")
+    lines = f"{report(result.kept, len(history), result.tokens).removesuffix(')')}{label})".splitlines()
+    data = {
+        "fits": True,
+        "budget": budget,
+        "tokens": result.tokens,
+        "counted": counted,
+        "kept": result.kept,
+        "dropped": result.dropped,
+        "dropped_current_request": current in dropped,
+        "edits": edits_as_data(result.edits),
+        "findings": findings_as_data(findings),
+    }
+    return source.report(0, lines + _changes(result.edits), hints, data)
+
+
+def _options(meter: Meter, arguments: Namespace) -> Options:
+    given = vars(arguments)
+    for name, needed in _NEEDS.items():
+        if given[name] is not None and given[needed] is None:
+            raise UsageError(f"{flag_of(name)} needs {flag_of(needed)}")
+    return Options(
+        **{name: given[name] for name in OPTIONS if given.get(name) is not None and name != "summarise"},
+        count_request=_counter(meter) if arguments.measure else None,
+        summarise=_summariser(meter.history, arguments),
+    )
+
+
+def _counter(meter: Meter) -> Callable[[Any], int]:
+    history = meter.history
+    if not history.format.measurable:
+        raise UsageError(f"--measure counts Anthropic messages only, and this is {history.format.name}")
+    if not history.model:
+        raise UsageError("--measure needs --model, since the history does not name one")
+    count, model = claude.counter(model=history.model), {"model": history.model}
+    # --model wins over the body's. What a log leaves out cannot be sent, so its size is added.
+    return lambda request: count(request | model if history.key else request) + meter.unlogged
+
+
+def _summariser(history: History, arguments: Namespace) -> Callable[..., str] | None:
+    if arguments.summarise != "claude":
+        return digest if arguments.summarise else None
+    if not (arguments.summary_model or history.model.startswith("claude")):
+        raise UsageError("--summarise claude needs --summary-model, since the history names no Claude model")
+    return claude.summariser(model=arguments.summary_model or history.model)
+
+
+def _warned(findings: Sequence[Finding]) -> list[str]:
+    has_errors = any(finding.severity == "error" for finding in findings)
+    return [*map(finding_line, findings), *["Trimming fixes nothing. Try `wholeturn repair`."] * has_errors]
+
+
+def _changes(edits: Sequence[Edit]) -> list[str]:
+    """One line for each kind of edit that `dropped` does not already tell."""
+    touched = {reason: {edited_index(e) or 0 for e in edits if e.reason == reason} for reason in _CHANGES}
+    return [f"{_CHANGES[reason]}: {' '.join(map(str, sorted(at)))}" for reason, at in touched.items() if at]

@@ -1,0 +1,23 @@
+"""Text that a coding agent sends in the user's name, though nobody typed it."""
+
+_TAGS = (
+    # Codex CLI
+    *("environment_context", "user_instructions", "turn_aborted", "skill", "subagent_notification"),
+    # Claude Code
+    *("system-reminder", "local-command-caveat", "local-command-stdout", "task-notification"),
+)
+_ENDINGS = {
+    **{f"<{tag}>": f"</{tag}>" for tag in _TAGS},
+    "# AGENTS.md instructions": "</INSTRUCTIONS>",
+    "[Request interrupted by user": "]",
+}
+_OPENINGS = tuple(_ENDINGS)
+
+
+def is_injected(text: str) -> bool:
+    """A text that goes on behind the closing tag holds the user's own words too, and so is not."""
+    text = text.strip()
+    return text.startswith(_OPENINGS) and any(
+        text.startswith(opening) and text.find(ending) == len(text) - len(ending)
+        for opening, ending in _ENDINGS.items()
+    )

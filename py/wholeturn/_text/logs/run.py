@@ -1,0 +1,62 @@
+"""What every log reader is, and what it gives back."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from wholeturn._model.data import Json, as_dict
+from wholeturn._model.limits import MAX_COUNT
+from wholeturn._model.log import Usage
+
+
+class Run(NamedTuple):
+    """A history that was rebuilt from a log."""
+
+    history: Any
+    places: list[int]
+    """The line on which each message begins, as an index into the lines."""
+    model: str | None
+    usage: dict[int, Usage]
+    compactions: list[int]
+    """`usage` and `compactions` are those of `Log`."""
+
+
+class Reader(NamedTuple):
+    program: str
+    format: str
+    recognises: Callable[[Json], bool]
+    """Says whether a line shows that this program wrote the log."""
+    is_sound: Callable[[Json], bool]
+    """Says whether a line can be read. `read` gets an empty object in place of any other."""
+    read: Callable[[list[Json], bool], Run]
+    """Gives the whole run, as if nothing had been compacted, or else what the next request would carry."""
+
+
+def compacted_at(places: list[int], lines: list[int]) -> list[int]:
+    """Return the first message behind each of the lines that record a compaction."""
+    return [bisect_left(places, line) for line in lines if places and places[0] < line]
+
+
+def text_at(holder: Any, key: str) -> str | None:
+    """Return an id or a name, if it is there and is text."""
+    value = holder.get(key) if isinstance(holder, dict) else None
+    return value if isinstance(value, str) else None
+
+
+def usage_in(counts: Any, input: str, cache_read: str, cache_write: str) -> Usage | None:
+    """Read a usage from the keys that are named. A request that failed logs none, or zeros."""
+    numbers = [as_dict(counts).get(key) or 0 for key in (input, cache_read, cache_write)]
+    are_counts = all(type(number) is int and 0 <= number <= MAX_COUNT for number in numbers)
+    return Usage(*numbers) if are_counts and any(numbers) else None
+
+
+def as_blocks(content: str | list[Any]) -> list[Any]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def joined(contents: list[Any]) -> Any:
+    """Join the contents of several lines into one Anthropic message's, in which results come first."""
+    if len(contents) == 1:
+        return contents[0]
+    blocks = [block for content in contents for block in as_blocks(content)]
+    return sorted(blocks, key=lambda block: text_at(block, "type") != "tool_result")
