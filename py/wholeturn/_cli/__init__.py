@@ -21,6 +21,7 @@ COMMANDS = (
     "check",
     "repair",
     "count",
+    "replay",
 )
 
 _INTERRUPTED = 130

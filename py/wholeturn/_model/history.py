@@ -166,6 +166,15 @@ class History:
         """A view of the same request with other messages."""
         return self.reopened(self.shaped(list(messages)))
 
+    def only(self, indices: Sequence[int]) -> History:
+        """A view of some of these messages, which spares reading their parts again."""
+        some = self.holding([self.originals[index] for index in indices])
+        some.parts = [
+            [Part(part.kind, (new, *part.path[1:]), *part[2:]) for part in self.parts[old]]
+            for new, old in enumerate(indices)
+        ]
+        return some
+
 
 class Excerpt(list[Any]):
     """Some messages of a history. By themselves they might be taken for another format, so they keep its."""

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from wholeturn._model.history import History
 from wholeturn._model.steps import run as answered
 
 from ..digest import digest
 from ..fit import callables_of
-from ..ladder import ladder_of
 from ..options import SUMMARY_TOKENS, Options
-from ..outline import outline_of
-from ..plan import plan_for
 from .cuts import START, Cut, counted, follow
-from .run import Run, Sent, edited
+from .refitting import refitted
+from .run import Run
 
 Requests = Iterator[tuple[Cut, int]]  # For each request, the cut that it stands on and its size.
 
@@ -22,6 +21,9 @@ class Policy(NamedTuple):
     walk: Callable[[Run, Sequence[int]], Requests]
     options: Options
     python: str  # The line that does the same in an agent.
+
+    def suits(self, history: History) -> bool:
+        return history.format.has_text or not self.options.needing_text()
 
 
 def policies(budget: int, reserve: int = 0) -> list[Policy]:
@@ -41,7 +43,10 @@ def policies(budget: int, reserve: int = 0) -> list[Policy]:
     return [
         Policy("none", _untrimmed, Options(), ""),
         Policy(
-            "fit", _fit, Options(reserve=reserve), f"wholeturn.fit(history, {arguments(reserved)}).history"
+            "fit",
+            refitted,
+            Options(reserve=reserve),
+            f"wholeturn.fit(history, {arguments(reserved)}).history",
         ),
         trimmer("trimmer"),
         trimmer("trimmer-clear", clear_results=3),
@@ -60,32 +65,3 @@ def _trimmer(run: Run, ends: Sequence[int]) -> Requests:
         new, tokens = answered(follow(run, cut, [end]), callables)
         cut = new[-1] if new else cut
         yield cut, tokens
-
-
-def _fit(run: Run, ends: Sequence[int]) -> Requests:
-    """What `fit` makes of the whole history at each request.
-
-    It drops the oldest turns first, so what it has dropped once it drops every time. Leaving those turns out
-    keeps the replay's time in proportion to the run. The first stays, with the cost of them all, so that
-    `fit` still sees that the history is too large and where it changes.
-    """
-    window: list[Sent] = []
-    start = 0
-    for end in ends:
-        if (tokens := counted(run, START, end)) <= run.room:
-            yield START, tokens
-            continue
-        window += run.untouched(start, end)
-        meter, start = run.meter_of(window), end
-        ladder = answered(ladder_of(outline_of(meter, run.options)), {})
-        plan = answered(plan_for(ladder, max(run.room, ladder.needed)), {})
-        sent = answered(edited(window, meter, plan.edits()), {})
-        yield Cut(end, sent, plan.tokens - meter.fixed, plan.tokens), plan.tokens
-
-        if turns := plan.dropped_turns()[1:]:
-            gone = {index for turn in turns for index in ladder.outline.members(turn)}
-            first = plan.dropped_messages()[0]
-            window[first] = window[first]._replace(
-                cost=meter.costs[first] + sum(meter.costs[i] for i in gone)
-            )
-            window = [entry for index, entry in enumerate(window) if index not in gone]

@@ -1,0 +1,108 @@
+"""`wholeturn replay`: what a finished run would have cost under each way of trimming."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Mapping, Sequence
+from math import isfinite
+from typing import Any
+
+from wholeturn._trimming.loop.bill import bill_of, logged_bill
+from wholeturn._trimming.loop.policies import policies
+from wholeturn._trimming.loop.replay import Prices, recording_of, replay
+
+from .arguments import UsageError, add_file, add_option, add_reading_flags, typed_count
+from .report import Report
+from .source import open_source
+
+SUMMARY = "replay a run request by request, and show what each way of trimming would have cost"
+
+_COLUMNS = {
+    "name": "policy",
+    "cost": "cost",
+    "money": "money",
+    "cache_breaks": "cache breaks",
+    "peak_tokens": "peak",
+    "mean_tokens": "mean",
+    "could_not_fit": "over budget",
+    "lost_current_request": "lost the request",
+    "model_calls": "model calls",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file(parser)
+    flag, usual = parser.add_argument, Prices()
+    flag("--budget", type=typed_count, metavar="N", help="needed unless the file states one")
+    add_option(flag, "reserve")
+    for name, factor, about in (("read", usual.read, "read from"), ("write", usual.write, "written to")):
+        explained = f"what a token costs when it is {about} the cache, where a plain one costs 1 ({factor})"
+        flag(f"--cache-{name}", type=_decimal, default=factor, metavar="FACTOR", help=explained)
+    flag("--price", type=_decimal, help="of a million plain input tokens, to see the costs as money")
+    add_reading_flags(parser)
+
+
+def run(arguments: Namespace) -> Report:
+    source = open_source(arguments, whole_run=True)
+    budget = source.reading.budget if arguments.budget is None else arguments.budget
+    if budget is None:
+        raise UsageError("give the budget with --budget")
+    history, prices = source.history, Prices(arguments.cache_read, arguments.cache_write)
+    recording = recording_of(source.meter())
+    every = policies(budget, arguments.reserve or 0)
+    possible = [policy for policy in every if policy.suits(history)]
+    runs = [list(replay(recording, budget, policy)) for policy in possible]
+
+    def priced(bill: Mapping[str, Any]) -> dict[str, Any]:
+        price = arguments.price
+        return {**bill} if price is None else {**bill, "money": round(bill["billed_tokens"] * price / 1e6, 4)}
+
+    rows = [
+        {"name": policy.name, **priced(bill_of(requests, runs[0], prices)), "python": policy.python}
+        for policy, requests in zip(possible, runs, strict=True)
+    ]
+    logged = (bill := logged_bill(history.log, runs[0], prices)) and priced(bill)
+    count = len(recording.ends)
+    lines = [
+        f"{count:,} request{'s' * (count != 1)} at a budget of {budget:,} tokens",
+        "",
+        *_table([*rows, {"name": "(as logged)", **logged}] if logged else rows),
+    ]
+    hints = [
+        "Cost is a share of what the input would cost untrimmed. It leaves out replies and summaries.",
+        "It assumes that the agent would have acted the same, and that the cache is ideal: what repeats "
+        f"the last request's start costs {prices.read:g}, and the rest {prices.write:g}.",
+    ]
+    if logged and logged["requests"] < count:
+        hints.append(
+            f"The log has the usage of {logged['requests']:,} of the requests. Its row is of those alone."
+        )
+    if logged and logged["compactions"]:
+        hints.append("The agent compacted its history. Only the logged row has those compactions.")
+    if len(possible) < len(every):
+        hints.append(
+            "This history has only sizes, so nothing can be cleared, summarised, retrieved or clipped."
+        )
+    data = {"budget": budget, "requests": count, "policies": rows, "logged": logged}
+    return source.report(0, lines, hints, data)
+
+
+def _table(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    keys = [key for key in _COLUMNS if key in rows[0]]
+    cells = [[_COLUMNS[key] for key in keys], *([_cell(row.get(key, "")) for key in keys] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
+        for name, *figures in cells
+    ]
+
+
+def _cell(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
+
+
+def _decimal(typed: str) -> float:
+    try:
+        if isfinite(value := float(typed)) and value >= 0:
+            return value
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{typed!r} is not a number such as 0.25, with a point and no unit")
