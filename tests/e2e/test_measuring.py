@@ -58,7 +58,8 @@ def test_each_failure_is_named_and_nothing_is_called_measured(counts, provider):
         ("rate-limit", "rate limit"),
         ("forbidden", "organisation does not allow"),
         ("refused", "400 messages.0"),
-        ("garbage", "refused to count"),
+        ("garbage", "service failed"),
+        ("overloaded", "service failed (529"),
     ]:
         provider.failure = failure
         press(counts, "Measure with Claude")

@@ -57,7 +57,8 @@ def test_a_typing_error_is_named_and_the_text_stays(live):
     press(live, "Go there")
     expect(editor(live)).to_have_js_property("selectionStart", mistyped.index("tool_reslut"))
     editor(live).fill(LESSON)
-    expect_report(live, LESSON_REPORT)
+    expect(editor(live)).to_have_value(LESSON.replace("10000", "5000"))  # The budget was set last.
+    expect_report(live, "dropped: 1 2 3 4 5 6\nkept: 0 7 8 (2,250 tokens)")
 
     type_history(live, "user 5 task\nassistant 5 text\nuser 5 tool_result\nassistant 5 tool_use")
     expect(row(live, 2)).to_contain_text("has no call")

@@ -55,8 +55,7 @@ export function examples(python) {
   );
   return {
     examples: `export const opening = ${json(examples.lesson)};
-      export const examples = { ${loaders} };
-      export const loadSource = ${lazy("source")};`,
+      export const examples = { ${loaders} };`,
     source: data(source),
     ...Object.fromEntries(Object.entries(examples).map(([name, value]) => [`example-${name}`, data(value)])),
   };

@@ -7,19 +7,22 @@ import "./app/app.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./app/App";
-import { isSeen } from "./host/frame";
+import { isPreview, isSeen } from "./host/frame";
 import { reportHeight } from "./host/messages";
 import { keepOffline } from "./host/offline";
 import { inView, keepAnswered } from "./state/answer";
 import { readPlace } from "./state/links/fragment";
 import { openAddress } from "./state/links/open";
+import { keepWork } from "./state/saved";
 
 // The runtime is the slowest thing to arrive, so the full playground asks for it before all else.
 const { embed, exercise } = readPlace(location.hash);
 if (!embed && !exercise) python.start();
 
+// The Embed dialog's preview shows what a reader will first see, so it has no work of its own.
+if (!isPreview) keepWork();
 await openAddress();
-addEventListener("hashchange", openAddress);
+addEventListener("popstate", openAddress);
 effect(() => {
   const { embed, exercise } = place.value;
   if (exercise || (embed && !isSeen.value)) return;

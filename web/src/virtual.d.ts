@@ -14,7 +14,12 @@ declare module "virtual:examples" {
   export const opening: Example;
   /** In the order of the menu. */
   export const examples: Record<string, () => Promise<{ default: Example }>>;
-  export function loadSource(): Promise<{ default: string }>;
+}
+
+/** The Python source of the lesson's rule. */
+declare module "virtual:source" {
+  const source: string;
+  export default source;
 }
 
 /** Kept apart from the exercises themselves, so that links and menus can name them without loading them. */

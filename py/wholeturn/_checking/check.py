@@ -1,5 +1,6 @@
 """Finding what an API is known to refuse."""
 
+from collections.abc import Collection
 from typing import Any
 
 from wholeturn._formats import FormatName, view
@@ -17,11 +18,13 @@ def check(history: Any, *, format: FormatName | None = None, model: str | None =
     return [violation.finding() for violation in violations(view(history, format, model))]
 
 
-def violations(history: History) -> list[Violation]:
+def violations(history: History, confirmed: Collection[str] = ()) -> list[Violation]:
+    """`confirmed` are the codes of warnings for which the API has refused this history. They are errors."""
     found = foreign_messages(history)
     # What the rules say of a message that they cannot read would mislead, and their fixes would harm it.
     foreign = {violation.index for violation in found}
     found += (violation for violation in history.format.violations(history) if violation.index not in foreign)
     if history.log:  # A finished run ends on the answer. The agent adds to it before it sends it again.
         found = [violation for violation in found if violation.code != "ends-on-assistant"]
+    found = [each._replace(severity="error") if each.code in confirmed else each for each in found]
     return sorted(found, key=lambda violation: -1 if violation.index is None else violation.index)

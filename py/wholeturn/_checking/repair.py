@@ -5,7 +5,7 @@ each of which applies the fixes of the earliest stage that has any.
 It remembers where each message came from, and states the outcome as edits to the original.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from wholeturn._counting.meter import Meter
@@ -37,9 +37,9 @@ def repair(history: _H, *, format: FormatName | None = None, model: str | None =
     return repair_view(view(history, format, model))
 
 
-def repair_view(original: History) -> Result[Any]:
+def repair_view(original: History, confirmed: Collection[str] = ()) -> Result[Any]:
     draft = _Draft(original)
-    found = violations(original)
+    found = violations(original, confirmed)
     at_first = {violation.code for violation in found}
     for _ in range(_MAX_PASSES):
         due = [violation for violation in found if _is_due(violation, at_first)]
@@ -48,13 +48,13 @@ def repair_view(original: History) -> Result[Any]:
         stage = min(violation.rule.stage for violation in due)
         now = [violation for violation in due if violation.rule.stage == stage]
         draft.apply([edit._replace(reason=violation.code) for violation in now for edit in violation.fix])
-        found = violations(draft.history)
+        found = violations(draft.history, confirmed)
     if (first := draft.first_change()) is not None and original.format.binds_thinking(original):
         later = range(first, len(draft.history))
         draft.apply(
             [edit for index in later for edit in original.format.strip_thinking(draft.history, index)]
         )
-        found = violations(draft.history)
+        found = violations(draft.history, confirmed)
 
     edits = draft.edits()
     meter = Meter.offline(draft.history)

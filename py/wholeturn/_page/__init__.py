@@ -1,6 +1,6 @@
 """The page's one door to the package: JSON in, JSON out.
 
-A request names an operation, and holds the settings, the budget and the operation's own arguments.
+A request names an operation, and holds the document's inputs and the operation's own arguments.
 web/build/protocol.py writes the page's TypeScript types from the operations' annotations.
 """
 
@@ -12,7 +12,7 @@ from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text import locate
 
-from . import compare, counts, exports, inspecting, picture, predicting, shortcut
+from . import arrival, compare, counts, exports, inspecting, picture, predicting, refused, repairing, shortcut
 from .protocol import Problem
 from .session import Session
 
@@ -30,14 +30,15 @@ def _rehearse(session: Session) -> None:
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "read": inspecting.read,
+    "arrival": arrival.arrival,
     "view": picture.view,
     "shortcut": shortcut.panel,
     "strategies": compare.panel,
     "counts": counts.panel,
     "measure": counts.measure,
     "message": inspecting.message,
-    "refusal": inspecting.refusal,
-    "repair": exports.repaired,
+    "refusal": refused.refusal,
+    "repair": repairing.repaired,
     "result": exports.result,
     "call": exports.python_call,
     "sizes": exports.sizes_only,
@@ -56,6 +57,7 @@ def handle(request: str, text: str | None = None) -> str:
 def answer(session: Session, request: Json) -> Any:
     operation = OPERATIONS[request["op"]]
     session.settings, session.budget = request.get("settings", {}), request.get("budget", 0)
+    session.confirmed, session.measured = request.get("confirmed", []), request.get("measured")
     arguments = {name: request[name] for name in operation.__annotations__ if name in request}
     try:
         return operation(session, **arguments)

@@ -5,11 +5,10 @@ from typing import TypedDict
 from wholeturn._checking.claude_request import countable
 from wholeturn._counting.estimate import Estimator
 from wholeturn._model.data import to_json
-from wholeturn._model.errors import CannotFit
-from wholeturn._trimming.measure import measured_plan
 
 from .fates import Fates
-from .session import OFFLINE, Session
+from .measuring import Unmeasured
+from .session import Session
 
 
 class Counts(TypedDict):
@@ -20,15 +19,12 @@ class Counts(TypedDict):
 class Candidate(TypedDict):
     body: str
     betas: str
+    messages: int
 
 
 class Measured(TypedDict):
-    measured: int
     estimated: int
-
-
-class Needed(TypedDict):
-    needed: int
+    calls: int
 
 
 def panel(session: Session) -> Counts:
@@ -38,29 +34,17 @@ def panel(session: Session) -> Counts:
     return {"quarter": sum(map(len, texts)) // 4, "error": Estimator(history).error()}
 
 
-def measure(session: Session, count: int | None = None) -> Candidate | Measured | Needed:
-    """Start a search or, given the `count` of its last candidate, go on with it."""
-    ladder, budget = session.ladder, session.budget
-    try:
-        if session.measuring is None or count is None:
-            session.measured = None
-            session.measuring = measured_plan(ladder, budget - ladder.outline.options.reserve)
-            ask = next(session.measuring)
-        else:
-            ask = session.measuring.send([count + session.meter.unlogged])
-        while ask.name != "count_request":
-            ask = session.measuring.send([OFFLINE[ask.name](*arguments) for arguments in ask.calls])
-    except CannotFit as error:
-        return {"needed": error.needed}
-    except StopIteration as done:
-        plan = done.value
-        session.measured = (budget, plan)
+def measure(session: Session) -> Candidate | Measured:
+    """The next request to count or, once the session has all the counts that it takes, the outcome."""
+    found, model = session.search, session.history.model
+    if not isinstance(found, Unmeasured):
+        plan, _ = session.plan
         estimate = session.meter.fixed + Fates(session, plan).sent() + (plan.note.tokens if plan.note else 0)
-        return {"measured": plan.tokens, "estimated": estimate}
-    ((candidate,),) = ask.calls
-    parameters = countable(candidate, {"model": session.history.model})
+        return {"estimated": estimate, "calls": len(session.measured or ()) // 2}
+    parameters = countable(found.candidate, {"model": model})
     betas = parameters.pop("betas", ())
     return {
-        "body": to_json({**parameters, "model": session.history.model}),
+        "body": to_json({**parameters, "model": model}),
         "betas": ",".join(map(str, betas)),
+        "messages": found.messages,
     }

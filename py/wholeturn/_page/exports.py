@@ -1,13 +1,10 @@
-"""What the user takes away: the result, the repair, the call that makes it, and a copy without text."""
+"""What the user takes away: the result, the call that makes it, and a copy without text."""
 
 from collections.abc import Iterator
 from typing import TypedDict
 
-from wholeturn._checking.repair import repair_view
 from wholeturn._formats import sizes
-from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import Json, to_json
-from wholeturn._model.errors import Sentence
 from wholeturn._model.steps import run
 from wholeturn._model.turns import is_typed
 from wholeturn._text.writing import write
@@ -15,24 +12,9 @@ from wholeturn._trimming.ladder import Ladder
 
 from .session import OFFLINE, Session
 
-_MAX_LISTED = 50
-
 
 class Export(TypedDict):
     text: str
-
-
-class Change(TypedDict):
-    action: str
-    place: int | str
-    causes: list[Sentence]
-
-
-class Repair(TypedDict):
-    text: str
-    edits: list[Change]
-    count: int
-    unmended: int
 
 
 def result(session: Session) -> Export:
@@ -40,42 +22,29 @@ def result(session: Session) -> Export:
     return {"text": write(plan.ladder.outline.history.reopened(plan.trimmed()))}
 
 
-def repaired(session: Session) -> Repair:
-    history = session.history
-    fixed = repair_view(history)
-    budget_line = f"budget {session.budget}\n" if history.format.schematic else ""
-    edits: list[Change] = [
-        {
-            "action": edit.action,
-            "place": edit.path[-1],
-            "causes": [FINDINGS(code) for code in edit.reason.split(", ") if code in FINDINGS.templates],
-        }
-        for edit in fixed.edits[:_MAX_LISTED]
+def python_call(session: Session, repairs: list[str] | None = None) -> Export:
+    """`repairs` are the lines that lead from the text as it was pasted to the text that Repair wrote."""
+    imports, arguments = ["import wholeturn"], ["history", str(session.budget)]
+    for name, value in (session.options.changed() | known_from_log(session)).items():
+        literal = repr(list(value) if isinstance(value, tuple) else value)
+        arguments.append(f"{name}={'wholeturn.digest' if name == 'summarise' else literal}")
+    if session.measurement is not None:
+        imports.append("import wholeturn.claude  # It takes the key from ANTHROPIC_API_KEY.")
+        arguments.append(f"count_request=wholeturn.claude.counter(model={session.history.model!r})")
+    lines = [
+        "from pathlib import Path",
+        "",
+        *imports,
+        "",
+        'history = wholeturn.load(Path("history.txt").read_text(encoding="utf-8"))  # What you pasted.',
+        *(repairs or ()),
+        f"result = wholeturn.fit({', '.join(arguments)})",
+        "print(result.dropped, result.tokens)  # Send result.history.",
     ]
-    return {
-        "text": budget_line + write(history.reopened(fixed.history)),
-        "edits": edits,
-        "count": len(fixed.edits),
-        "unmended": len(fixed.unmended),
-    }
+    return {"text": "\n".join(lines) + "\n"}
 
 
-def python_call(session: Session) -> Export:
-    arguments = [
-        "summarise=wholeturn.digest"
-        if name == "summarise"
-        else f"{name}={list(value) if isinstance(value, tuple) else value!r}"
-        for name, value in (session.options.changed() | _from_log(session)).items()
-    ]
-    return {
-        "text": "from pathlib import Path\n\nimport wholeturn\n\n"
-        'history = wholeturn.load(Path("history.txt").read_text(encoding="utf-8"))  # What you pasted.\n'
-        f"result = wholeturn.fit({', '.join(['history', str(session.budget), *arguments])})\n"
-        "print(result.dropped, result.tokens)  # Send result.history.\n"
-    }
-
-
-def _from_log(session: Session) -> Json:
+def known_from_log(session: Session) -> Json:
     """`load` gives a log's messages alone, so what else the log knows has to be passed as options."""
     history, meter, options = session.history, session.meter, session.options
     if history.log is None:

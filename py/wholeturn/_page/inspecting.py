@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from wholeturn._model.data import to_json
-from wholeturn._text import read_number, read_refusal
+from wholeturn._text import read_number
 
 from .protocol import BudgetLine
 from .session import Session
@@ -22,12 +22,6 @@ class Count(TypedDict):
 class Excerpt(TypedDict):
     text: str
     cut: int
-
-
-class Named(TypedDict):
-    index: int | None
-    tokens: int | None
-    maximum: int | None
 
 
 def read(session: Session, text: str) -> Opened:
@@ -49,21 +43,3 @@ def message(session: Session, index: int) -> Excerpt:
         return {"text": "", "cut": 0}
     text = to_json(history.messages[index], indent=2)
     return {"text": text[:_SHOWN], "cut": max(0, len(text) - _SHOWN)}
-
-
-def refusal(session: Session, text: str) -> Named:
-    history, named = session.history, read_refusal(text)
-    # An id is surer than an index, which counts after the API has joined adjacent messages.
-    holders = [
-        part.at
-        for parts in history.parts
-        for part in parts
-        if named.ids and (part.id in named.ids or part.raw.get("id") in named.ids)
-    ]
-    faulty = {violation.index for violation in session.violations}
-    index = min(holders, key=lambda i: (i not in faulty, abs(i - (named.index or 0))), default=named.index)
-    return {
-        "index": index if index is not None and index < len(history) else None,
-        "tokens": named.tokens,
-        "maximum": named.maximum,
-    }

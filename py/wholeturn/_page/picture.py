@@ -29,7 +29,9 @@ def view(session: Session, window: tuple[int, int] = (0, 40), unchecked: bool = 
     unpaired = session.stage("unpaired", (history, unchecked), lambda: _unpaired(violations))
     return {
         "sheet": session.stage(
-            "sheet", (ladder, unchecked), lambda: _sheet(session, violations, not unchecked)
+            "sheet",
+            (ladder, unchecked, session.confirmed),
+            lambda: _sheet(session, violations, not unchecked),
         ),
         "verdict": _verdict(session, fates, fits),
         "groups": groups(fates, unpaired),
@@ -82,13 +84,15 @@ def _verdict(session: Session, fates: Fates, fits: bool) -> Verdict:
     ladder, history = plan.ladder, plan.ladder.outline.history
     typed = session.stage("typed", history, lambda: latest_typed(history))
     loses_typed = fits and not history.format.schematic and typed is not None and not fates.stays[typed]
-    measured = session.measured is not None and session.measured[1] is plan
+    measurement = session.measurement
     return {
         "fits": fits,
         "tokens": plan.tokens,
-        "needed": ladder.needed + ladder.outline.options.reserve,
+        "needed": measurement
+        if isinstance(measurement, int)
+        else ladder.needed + ladder.outline.options.reserve,
         "reserve": ladder.outline.options.reserve,
-        "measured": measured,
+        "measured": measurement is not None,
         "dropped": len(fates.dropped_turns),
         "recalled": len(plan.recalled),
         "clipped": fates.rewritten("clipped"),

@@ -53,7 +53,7 @@ def question(session: Session) -> Question:
 
 
 def judge(session: Session, kept: list[int] | None) -> Judgement:
-    plan, _ = session.nearest_plan(session.ladder)
+    plan, _ = session.nearest_plan(session.ladder, session.budget)
     answer, score, mistake = prediction.judge(plan, session.budget, kept)
     named = mistake and NamedMistake(name=mistake.name, values=mistake.values, rows=mistake.rows)
     return {"kept": answer, "passed": mistake is None, "score": score, "mistake": named}

@@ -20,7 +20,9 @@ def rows(session: Session, fates: Fates, window: range, found: list[Violation]) 
     plan = fates.plan
     outline, history = fates.outline, session.history
     links = session.stage("links", history, lambda: _links(history))
-    violations = session.stage("violations by row", (history, len(found)), lambda: _by_row(found))
+    violations = session.stage(
+        "violations by row", (history, len(found), session.confirmed), lambda: _by_row(found)
+    )
     described = session.stage("described", history, lambda: cache(partial(describe, history)))
     noted = plan.note_position() if plan.note else None
     made = []

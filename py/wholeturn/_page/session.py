@@ -9,7 +9,7 @@ from wholeturn._model.data import Json
 from wholeturn._model.errors import Sentence
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
-from wholeturn._model.steps import Steps, run
+from wholeturn._model.steps import run
 from wholeturn._text import Reading, read
 from wholeturn._text.notices import size_notice
 from wholeturn._trimming.digest import digest
@@ -20,6 +20,8 @@ from wholeturn._trimming.outline import outline_of
 from wholeturn._trimming.plan import Plan, plan_for
 from wholeturn._trimming.retrieve import scores_of
 
+from .measuring import Unmeasured, search
+
 _T = TypeVar("_T")
 OFFLINE = callables_of(Options(summarise=digest))
 
@@ -28,12 +30,12 @@ class Session:
     def __init__(self) -> None:
         self.settings: Json = {}
         self.budget = 0
+        self.confirmed: list[str] = []  # The codes of warnings that the API has refused.
+        self.measured: list[int] | None = None  # Claude's counts, as measuring.py describes them.
         self.open("")
 
     def open(self, text: str) -> None:
         self.text = text
-        self.measuring: Steps[Plan] | None = None
-        self.measured: tuple[int, Plan] | None = None  # A budget, and the plan that was measured for it.
         self._stages: dict[str, tuple[Any, Any]] = {}
 
     def stage(self, name: str, key: Any, make: Callable[[], _T]) -> _T:
@@ -53,7 +55,8 @@ class Session:
 
     @property
     def violations(self) -> list[Violation]:
-        return self.stage("violations", self.history, lambda: violations(self.history))
+        inputs = (self.history, self.confirmed)
+        return self.stage("violations", inputs, lambda: violations(*inputs))
 
     @property
     def options(self) -> Options:
@@ -83,14 +86,27 @@ class Session:
         return self.stage("ladder", (meter, options), lambda: offline_ladder(meter, options))
 
     @property
+    def search(self) -> Plan | Unmeasured | int:
+        """How far the counts that the page has lead the search for a measured plan."""
+        inputs = (self.ladder, self.budget - self.options.reserve, self.measured or [])
+        return self.stage("search", inputs, lambda: search(*inputs, OFFLINE))
+
+    @property
+    def measurement(self) -> Plan | int | None:
+        """The measured plan or, if nothing fits, the budget that is needed. None if not measured."""
+        found = self.search if self.measured else None
+        return None if isinstance(found, Unmeasured) else found
+
+    @property
     def plan(self) -> tuple[Plan, bool]:
         """The plan for the budget and whether it fits. If not, the plan shows what must stay."""
-        if self.measured and self.measured[0] == self.budget and self.measured[1].ladder is self.ladder:
-            return self.measured[1], True
-        return self.nearest_plan(self.ladder)
+        found = self.measurement
+        if found is None:
+            return self.nearest_plan(self.ladder, self.budget)
+        return (found, True) if isinstance(found, Plan) else (self.nearest_plan(self.ladder, 0)[0], False)
 
-    def nearest_plan(self, ladder: Ladder) -> tuple[Plan, bool]:
-        outline, room = ladder.outline, self.budget - ladder.outline.options.reserve
+    def nearest_plan(self, ladder: Ladder, budget: int) -> tuple[Plan, bool]:
+        outline, room = ladder.outline, budget - ladder.outline.options.reserve
         scores = None
         if outline.options.retrieve:
             scores = self.stage("scores", outline, lambda: run(scores_of(outline), OFFLINE))

@@ -1,22 +1,16 @@
 import { examples } from "virtual:examples";
 import { useRef } from "preact/hooks";
-import { loadExample } from "../state/examples";
-import { linkProblem } from "../state/links/open";
-import { goTo } from "../state/place";
-import { change, example } from "../state/store";
+import { openExample } from "../state/links/open";
+import { example } from "../state/store";
 import { t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 
 export function ExamplesMenu() {
   const menu = useRef<HTMLUListElement>(null);
 
-  async function choose(name: string) {
+  function choose(name: string) {
     menu.current?.hidePopover();
-    const opened = await loadExample(name).catch(() => undefined);
-    linkProblem.value = opened ? null : "unfetched";
-    if (!opened) return;
-    change(() => opened);
-    goTo({ exercise: undefined }, `example=${name}`);
+    void openExample(name);
   }
 
   return (

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
 import { exerciseIds } from "../state/exerciseIds";
 import { goTo, loadLanguage, place } from "../state/place";
 import { language, languages, t } from "../ui/i18n";
@@ -14,6 +15,20 @@ export function Header() {
   const show = (what: typeof open.value) => () => {
     open.value = what;
   };
+  const shareButton = useRef<HTMLButtonElement>(null);
+  const closeShare = () => {
+    open.value = null;
+    shareButton.current?.focus();
+  };
+  // Menus and dialogs close on Escape by themselves. Share is neither, since the page stays usable beside it.
+  useEffect(() => {
+    const onEscape = ({ key }: KeyboardEvent) => {
+      if (key === "Escape" && open.peek() === "share" && !document.querySelector(":popover-open"))
+        closeShare();
+    };
+    addEventListener("keydown", onEscape);
+    return () => removeEventListener("keydown", onEscape);
+  }, []);
 
   return (
     <header class="stack">
@@ -34,7 +49,12 @@ export function Header() {
         <div class="line actions">
           <ExamplesMenu />
           <OtherLanguages />
-          <button type="button" onClick={show("share")}>
+          <button
+            ref={shareButton}
+            type="button"
+            aria-expanded={open.value === "share"}
+            onClick={show("share")}
+          >
             {t("header.share")}
           </button>
           <button type="button" onClick={show("embed")}>
@@ -42,7 +62,7 @@ export function Header() {
           </button>
         </div>
       </div>
-      {open.value === "share" && <Share onClose={show(null)} />}
+      {open.value === "share" && <Share onClose={closeShare} />}
       {open.value === "embed" && <EmbedDialog onClose={show(null)} />}
     </header>
   );

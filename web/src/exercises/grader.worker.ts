@@ -23,8 +23,9 @@ self.onmessage = async ({
   try {
     limitMemory();
     const python = await boot(data.files, data.library);
-    const grade: (exercise: string, code: string) => string =
-      python.pyimport("wholeturn._exercises.registry").grade_json;
+    const grade: (exercise: string, code: string) => string = python.pyimport(
+      "wholeturn._exercises.registry",
+    ).grade_json;
     port.onmessage = ({ data: { exercise, code } }: MessageEvent<Request>) => {
       python.setInterruptBuffer(alarm(performance.now() + TIME_LIMIT_MS));
       try {

@@ -54,6 +54,7 @@ export function Budget() {
       <div class="slider">
         <input
           type="range"
+          autocomplete="off"
           min={0}
           max={max}
           value={budget}

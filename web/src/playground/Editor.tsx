@@ -2,52 +2,51 @@ import { computed, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { answer, problem, stale } from "../state/answer";
 import { rehearseWhenQuiet } from "../state/ask";
-import { shownText, withoutHistorySettings, withText } from "../state/document";
-import { change, doc, setText, text } from "../state/store";
+import { type Doc, withError, withOtherText } from "../state/document";
+import { change, text } from "../state/store";
 import { say, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { Prose } from "../ui/Prose";
 import { Notices } from "./Notices";
-import { setError } from "./pastedError";
+import { type Cursor, isLarge, TextArea } from "./TextArea";
+import { useUndoKeys, Work } from "./Work";
 
 const LargeEditor = lazy(async () => (await import("./LargeEditor")).LargeEditor);
 
 /** Python's limit. It is checked here too, so that a huge file is refused before it is read. */
 const MAX_MEGABYTES = 64;
 
-/** A text area lays out all its text on every change, so past this the editor that does not takes over. */
-function isLarge(content: string): boolean {
-  return content.length > 400_000 || content.split("\n", 4001).length > 4000;
-}
-
 const large = computed(() => isLarge(text.value));
 const format = computed(() => (stale.value ? undefined : answer.value?.sheet.format));
 
+/** The file's text, or the key of the sentence that says why it has none. */
+async function readFile(file: File): Promise<{ content: string } | { refusal: string }> {
+  if (file.size > MAX_MEGABYTES * 2 ** 20) return { refusal: "editor.too-large" };
+  try {
+    const content = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+    return content.includes("\0") ? { refusal: "editor.not-text" } : { content };
+  } catch (error) {
+    return { refusal: error instanceof TypeError ? "editor.not-text" : "editor.unopened" };
+  }
+}
+
 export function Editor() {
-  const area = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const refusedFile = useSignal<string | null>(null);
-  const jump = useSignal<{ line: number; column: number } | undefined>(undefined);
+  /** A file that was refused. That is said for as long as the text is the one that it was to replace. */
+  const refused = useSignal<{ refusal: string; name: string; over: string } | null>(null);
+  const jump = useSignal<Cursor | undefined>(undefined);
+  const jumpTo = (cursor: Cursor) => {
+    jump.value = cursor;
+  };
 
   useEffect(rehearseWhenQuiet, []);
-  useEffect(() => {
-    if (!jump.value || !area.current) return;
-    const { line, column } = jump.value;
-    const offset = area.current.value
-      .split("\n", line - 1)
-      .reduce((sum, before) => sum + before.length + 1, column - 1);
-    area.current.setSelectionRange(offset, offset);
-    area.current.focus();
-    jump.value = undefined;
-  }, [jump.value]);
+  useUndoKeys();
 
   async function open(file: File | undefined) {
     if (!file) return;
-    const fits = file.size <= MAX_MEGABYTES * 2 ** 20;
-    const content = fits ? await file.text().catch(() => null) : null;
-    if (content !== null) change((doc) => withoutHistorySettings(withText(doc, content)));
-    const values = { name: file.name, limit: MAX_MEGABYTES };
-    refusedFile.value = content !== null ? null : t(fits ? "editor.unopened" : "editor.too-large", values);
+    const read = await readFile(file);
+    refused.value = "refusal" in read ? { ...read, name: file.name, over: text.peek() } : null;
+    if ("content" in read) change((doc) => withOtherText(doc, read.content));
   }
 
   function drop(event: DragEvent) {
@@ -55,16 +54,6 @@ export function Editor() {
     event.preventDefault();
     event.stopPropagation();
     if (event.type === "drop") void open(event.dataTransfer.files[0]);
-  }
-
-  function paste(event: ClipboardEvent) {
-    const { value, selectionStart, selectionEnd } = event.currentTarget as HTMLTextAreaElement;
-    const pasted = event.clipboardData?.getData("text/plain") ?? "";
-    if (selectionEnd - selectionStart === value.length) change(withoutHistorySettings);
-    if (!isLarge(pasted)) return; // Left to the browser, so that its own undo still works.
-    event.preventDefault();
-    setText(value.slice(0, selectionStart) + pasted + value.slice(selectionEnd));
-    jump.value = { line: 1, column: 1 };
   }
 
   return (
@@ -90,44 +79,27 @@ export function Editor() {
           <LargeEditor jumpTo={jump.value} />
         </div>
       ) : (
-        <textarea
-          ref={area}
-          class="code"
-          dir="ltr"
-          wrap="off"
-          spellcheck={false}
-          autocapitalize="off"
-          aria-label={t("editor.name")}
-          aria-invalid={problem.value !== null}
-          aria-describedby="editor-problem"
-          data-testid="history"
-          value={shownText(doc.value)}
-          onInput={(event) => setText(event.currentTarget.value)}
-          onPaste={paste}
-        />
+        <TextArea jumpTo={jump.value} onLargePaste={() => jumpTo({ line: 1, column: 1 })} />
       )}
       <div id="editor-problem" role="alert">
-        {refusedFile.value && <p class="notice error">{refusedFile.value}</p>}
-        <Unreadable
-          onShow={(place) => {
-            jump.value = place;
-          }}
-        />
+        {refused.value?.over === text.value && (
+          <p class="notice error">
+            {t(refused.value.refusal, { name: refused.value.name, limit: MAX_MEGABYTES })}
+          </p>
+        )}
+        <Unreadable onShow={jumpTo} />
       </div>
       <Notices />
       <p class="hint">{t("editor.hint")}</p>
+      <Work />
     </div>
   );
 }
 
 /** Moves an API's error out of the editor, and puts back the history that it was pasted over. */
-function takeAsRefusal(history: string): void {
-  const error = text.value;
-  setText(history);
-  void setError(error);
-}
+const takeAsRefusal = (history: Doc) => change((doc) => withError(history, doc.text));
 
-function Unreadable({ onShow }: { onShow(place: { line: number; column: number }): void }) {
+function Unreadable({ onShow }: { onShow(cursor: Cursor): void }) {
   if (!problem.value) return null;
   const { cause, line, column } = problem.value;
   const previous = answer.value;
@@ -135,7 +107,7 @@ function Unreadable({ onShow }: { onShow(place: { line: number; column: number }
     <p class="notice error">
       <b>{t("editor.line", { line })}</b> <Prose text={say(cause)} />{" "}
       {cause[0] === "unreadable.api-error" && previous?.sheet.hasText ? (
-        <button type="button" onClick={() => takeAsRefusal(previous.doc.text)}>
+        <button type="button" onClick={() => takeAsRefusal(previous.doc)}>
           {t("editor.as-refusal")}
         </button>
       ) : (

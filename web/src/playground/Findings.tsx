@@ -1,11 +1,9 @@
 /** The history's problems in one place, with Repair and its Undo. */
 
-import { useRef } from "preact/hooks";
-import type { Repair } from "../engine/protocol";
 import type { Answer } from "../state/answer";
 import { ask } from "../state/ask";
 import { type Doc, withRepair } from "../state/document";
-import { change, doc, setPanel } from "../state/store";
+import { change, doc, setPanel, undo, work } from "../state/store";
 import { say, t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 import { FindingText } from "./FindingText";
@@ -13,13 +11,11 @@ import { showRow } from "./Row";
 
 async function repair(asked: Doc): Promise<void> {
   const reply = await ask(asked, "repair", {});
-  if (!reply.problem && doc.peek().text === asked.text) change((doc) => withRepair(doc, reply));
+  if (!reply.problem && doc.peek() === asked) change((doc) => withRepair(doc, reply));
 }
 
 export function Findings({ sheet }: Answer) {
   const done = doc.value.repair;
-  const unrepaired = useRef(doc.peek());
-  if (!done) unrepaired.current = doc.peek();
   const problems = sheet.errors + sheet.warnings;
   // Findings stand on their rows. Only those that are hard to find there are listed here too.
   const listed = sheet.findings.filter(({ index }) => index === null);
@@ -53,8 +49,8 @@ export function Findings({ sheet }: Answer) {
             {t("repair.do")}
           </button>
         )}
-        {done && (
-          <button type="button" onClick={() => change(() => unrepaired.current)}>
+        {done && work.value.past[0] && work.value.past[0].repair !== done && (
+          <button type="button" onClick={undo}>
             {t("repair.undo")}
           </button>
         )}
@@ -67,7 +63,7 @@ export function Findings({ sheet }: Answer) {
   );
 }
 
-function Edits({ edits, count, unmended }: Omit<Repair, "text">) {
+function Edits({ edits, count, unmended }: NonNullable<Doc["repair"]>) {
   return (
     <div role="status">
       <b>{t("repair.done", { count })}</b> {unmended > 0 && t("repair.unmended", { count: unmended })}

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import { python } from "../engine/client";
 import type { Problem } from "../engine/protocol";
 import { say } from "../ui/i18n";
@@ -15,20 +15,33 @@ interface Props {
   testId?: string;
 }
 
-/** A count as people type it. Plain digits are taken at once; Python reads `10k`, `10,000` and the like. */
+/** Digits, Latin or Persian, with or without a mark between the thousands. Anything else gives undefined. */
+function plainCount(typed: string): number | undefined {
+  const text = typed.trim().replace(/[۰-۹٠-٩]/g, (digit) => String(digit.charCodeAt(0) % 16));
+  const isPlain = /^(\d{1,12}|[1-9]\d{0,2}([,٬،]\d{3}){1,3})$/.test(text);
+  return isPlain ? Number(text.replace(/\D/g, "")) : undefined;
+}
+
+/** A count as people type it. Plain digits are taken at once; Python reads `10k`, `1.5M` and the like. */
 export function NumberField({ label, value, onChange, onClear, placeholder, testId }: Props) {
   /** What was typed, for as long as `value` is still what it led to. */
   const draft = useSignal<{ text: string; value: number | undefined; problem?: Problem } | null>(null);
   const typed = draft.value && draft.value.value === value ? draft.value : null;
   const id = useId();
 
+  const atFocus = useRef(value);
+
   async function take(text: string) {
-    const plain = /^\d{1,12}$/.test(text);
-    const blank = !text.trim();
-    const entry = { text, value: plain ? Number(text) : blank && onClear ? undefined : value };
+    const plain = plainCount(text);
+    if (plain !== undefined || !text.trim()) {
+      draft.value = { text, value: plain ?? (onClear ? undefined : value) };
+      return plain === undefined ? onClear?.() : onChange(plain);
+    }
+    // While Python is on its way, the "10" that was typed on the way to "10k" must not be taken for the count.
+    const meanwhile = python.status.peek().phase === "ready" ? value : atFocus.current;
+    const entry = { text, value: meanwhile };
     draft.value = entry;
-    if (plain) return onChange(Number(text));
-    if (blank) return onClear?.();
+    if (meanwhile !== value) meanwhile === undefined ? onClear?.() : onChange(meanwhile);
     const reply = await python.call("number", { text });
     if (draft.peek() !== entry) return;
     draft.value = { ...entry, ...reply };
@@ -49,6 +62,9 @@ export function NumberField({ label, value, onChange, onClear, placeholder, test
         placeholder={placeholder}
         value={typed?.text ?? value ?? ""}
         onInput={(event) => take(event.currentTarget.value)}
+        onFocus={() => {
+          atFocus.current = value;
+        }}
         onBlur={() => {
           if (typed?.text.trim() === "") draft.value = null;
         }}

@@ -12,14 +12,14 @@ type Name = keyof Settings;
 export function Options() {
   const sheet = answer.value?.sheet;
   const applies: Partial<Record<Name, boolean>> = {
-    model: Boolean(sheet?.hasText),
     known_tokens: Boolean(sheet?.hasText),
     thinking: sheet?.format !== "lesson",
     clear_exempt: settings.value.clear_results !== undefined,
   };
+  // An option that is set always has its field, so that it can be seen and taken out again.
   const fields = (group: string) =>
     (Object.keys(OPTIONS) as Name[])
-      .filter((name) => OPTIONS[name].group === group && applies[name] !== false)
+      .filter((name) => OPTIONS[name].group === group && (applies[name] !== false || name in settings.value))
       .map((name) => <Option key={name} name={name} />);
 
   return (
@@ -32,7 +32,7 @@ export function Options() {
         <legend>{t("options.keeping")}</legend>
         {fields("keeping")}
       </fieldset>
-      <fieldset disabled={!sheet?.hasText}>
+      <fieldset disabled={!sheet?.hasText && !answer.value?.needsText}>
         <legend>{t(sheet?.hasText ? "options.gentler" : "options.need-text")}</legend>
         {fields("gentler")}
       </fieldset>

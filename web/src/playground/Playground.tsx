@@ -9,6 +9,7 @@ import { Budget } from "./Budget";
 import { Drawing } from "./Drawing";
 import { Editor } from "./Editor";
 import { Findings } from "./Findings";
+import { Pins } from "./Pins";
 import { PythonStatus } from "./PythonStatus";
 import { Report } from "./Report";
 import { Rows } from "./Rows";
@@ -84,6 +85,7 @@ function Picture({ compact, editable }: { compact: boolean; editable: boolean })
       <h2 class="unseen">{t("picture.name")}</h2>
       {!compact && <Tabs {...now} />}
       {editable && (tab === "turns" || now.sheet.errors > 0) && <Findings {...now} />}
+      {editable && <Pins />}
       {now.needsText && <p class="notice">{t("picture.needs-text")}</p>}
       {tab === "turns" ? (
         <>

@@ -1,16 +1,11 @@
 /** The API's error: the place to paste it, and what the page took from it. */
-import type { Answer } from "../engine/client";
-import { ask } from "../state/ask";
-import { useDerived } from "../state/derived";
-import { doc } from "../state/store";
+import { type Doc, withError } from "../state/document";
+import { change, doc } from "../state/store";
 import { t } from "../ui/i18n";
-import { setError } from "./pastedError";
 
 export function Refusal() {
-  const now = doc.value;
-  const { value: named } = useDerived([now.error], async () =>
-    now.error.trim() ? ask(now, "refusal", { text: now.error }) : undefined,
-  );
+  const { error, refusal } = doc.value;
+  const isOutdated = error.trim() !== "" && !refusal;
   return (
     <>
       <textarea
@@ -18,25 +13,40 @@ export function Refusal() {
         dir="ltr"
         rows={3}
         spellcheck={false}
+        autocomplete="off"
         aria-label={t("refusal.name")}
         placeholder="messages.3: `tool_use` ids were found without…"
-        value={now.error}
-        onInput={(event) => setError(event.currentTarget.value)}
+        value={error}
+        onInput={({ currentTarget: { value } }) =>
+          change((doc) => withError(doc, value), Math.abs(value.length - error.length) === 1 ? "error" : "")
+        }
       />
       <p class="hint" role="status">
-        {describe(named)}
+        {isOutdated ? t("refusal.outdated") : describe(doc.value)}
       </p>
+      {isOutdated && (
+        <div class="line">
+          <button type="button" onClick={() => change((doc) => withError(doc, doc.error))}>
+            {t("refusal.again")}
+          </button>
+        </div>
+      )}
     </>
   );
 }
 
-function describe(named: Answer<"refusal"> | undefined): string {
-  if (!named || named.problem) return t("refusal.hint");
-  const { index, tokens, maximum } = named;
+/** What the error says. What the page did about it is added only for as long as that still holds. */
+function describe({ refusal, budget, settings }: Doc): string {
+  if (!refusal || refusal === "unread") return t("refusal.hint");
+  const { index, limit, isSizeUnknown, confirmed } = refusal;
+  const { reserve, known_tokens: tokens } = refusal.settings;
+  const scaled = isSizeUnknown ? "refusal.at-least" : "refusal.calibrated";
   const said = [
-    index === null ? "" : t("refusal.message", { index }),
-    maximum ? t("refusal.budget", { maximum }) : "",
-    tokens ? t("refusal.calibrated", { tokens }) : "",
+    index !== null && t("refusal.message", { index }),
+    confirmed.length > 0 && t("refusal.confirms"),
+    limit !== null && t(limit === budget ? "refusal.budget" : "refusal.limit", { limit }),
+    reserve && reserve === settings.reserve && t("refusal.reserve", { reserve }),
+    tokens && tokens === settings.known_tokens && t(scaled, { tokens }),
   ];
   return said.filter(Boolean).join(" ") || t("refusal.nothing");
 }

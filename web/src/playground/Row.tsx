@@ -1,8 +1,9 @@
-import { signal, useSignal } from "@preact/signals";
+import { computed, effect, signal, useSignal } from "@preact/signals";
 import type { Row as RowData } from "../engine/protocol";
 import { ask } from "../state/ask";
 import { useDerived } from "../state/derived";
-import { doc, setSettings, settings, text } from "../state/store";
+import { withPin } from "../state/document";
+import { change, doc, settings, text } from "../state/store";
 import { Check } from "../ui/choices";
 import { number, t } from "../ui/i18n";
 import { FindingText } from "./FindingText";
@@ -11,6 +12,14 @@ import { FindingText } from "./FindingText";
 export const spotlight = signal<{ index: number } | null>(null);
 /** The other halves of the pairs in the row under the pointer. */
 const partners = signal<number[]>([]);
+
+// The message that the API's error names is lit, and no row stays lit once the text has changed.
+const refusal = computed(() => doc.value.refusal);
+effect(() => {
+  void text.value;
+  const index = typeof refusal.value === "object" ? refusal.value.index : null;
+  spotlight.value = index === null ? null : { index };
+});
 
 export function showRow(index: number): void {
   spotlight.value = { index };
@@ -46,7 +55,7 @@ export function Row({ row, real }: { row: RowData; real: boolean }) {
         onPointerEnter={point(row.links)}
         onPointerLeave={point([])}
       >
-        <span class="index">{row.index}</span>
+        <span class="index">{number(row.index)}</span>
         <span class="what">
           <span class="role">
             <code>{row.role}</code>
@@ -88,13 +97,12 @@ export function Row({ row, real }: { row: RowData; real: boolean }) {
 function Opened({ index }: { index: number }) {
   const { value: reply } = useDerived([index, text.value], () => ask(doc.peek(), "message", { index }));
   const shown = reply?.problem ? undefined : reply;
-  const pins = settings.value.pin ?? [];
-  const pin = (on: boolean) =>
-    setSettings({ pin: on ? [...pins, index] : pins.filter((other) => other !== index) });
+  const isPinned = settings.value.pin?.includes(index) ?? false;
+  const pin = (on: boolean) => change((doc) => withPin(doc, index, on));
 
   return (
     <div class="opened stack">
-      <Check label={t("row.pin")} checked={pins.includes(index)} onChange={pin} />
+      <Check label={t("row.pin")} checked={isPinned} onChange={pin} />
       <pre class="wrap">{shown?.text ?? "…"}</pre>
       {Boolean(shown?.cut) && <p class="hint">{t("row.cut", { count: shown?.cut ?? 0 })}</p>}
     </div>

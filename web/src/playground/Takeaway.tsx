@@ -7,7 +7,8 @@ import { download } from "../ui/download";
 import { t } from "../ui/i18n";
 
 const fetchText = (op: "result" | "call") => async () => {
-  const reply = await ask(doc.peek(), op, {});
+  const now = doc.peek();
+  const reply = await ask(now, op, { repairs: now.repair?.code });
   return reply.problem ? "" : reply.text;
 };
 

@@ -10,7 +10,7 @@ import {
   stage,
   stale,
 } from "../state/answer";
-import { setBudget, setSettings } from "../state/store";
+import { panel, setBudget, setSettings } from "../state/store";
 import { t } from "../ui/i18n";
 
 export function Verdict() {
@@ -20,9 +20,12 @@ export function Verdict() {
   const settled = now && !waiting && !problem.value && !failure.value ? now : null;
   let sentence = t("verdict.waiting");
   if (failure.value) sentence = t("verdict.failed", { reason: failure.value.reason });
-  else if (settled) sentence = describe(settled);
+  else if (settled && panel.value.tab === "shortcut") {
+    // That view shows two ways to trim, and the verdict is about only one of them.
+    sentence = `${t("verdict.by-turns")} ${describe(settled, true)}`;
+  } else if (settled) sentence = describe(settled, false);
   else if (waiting && isLong.value) sentence = t(`verdict.stage.${stage.value}`);
-  else if (problem.value) sentence = t("verdict.unreadable");
+  else if (problem.value) sentence = t("verdict.unreadable", { line: problem.value.line });
   const bad = failure.value || (problem.value && !waiting) || settled?.verdict.fits === false;
 
   return (
@@ -62,11 +65,9 @@ function Offer({ verdict: { fits, needed, losesTyped } }: Answer) {
   );
 }
 
-function describe({ sheet, verdict, doc: { budget } }: Answer): string {
+function describe({ sheet, verdict, doc: { budget } }: Answer, isBesideShortcut: boolean): string {
   const counted = verdict.measured ? "measured" : sheet.estimated ? "estimated" : "given";
-  if (!verdict.fits) {
-    return t(sheet.estimated ? "verdict.cannot-estimated" : "verdict.cannot", { needed: verdict.needed });
-  }
+  if (!verdict.fits) return t(`verdict.cannot.${counted}`, { needed: verdict.needed });
   const counts = (["dropped", "recalled", "clipped", "cleared", "stripped"] as const)
     .filter((name) => verdict[name])
     .map((name) => t(`verdict.did.${name}`, { count: verdict[name] }));
@@ -74,10 +75,13 @@ function describe({ sheet, verdict, doc: { budget } }: Answer): string {
     t(`verdict.fits.${counted}`, { tokens: verdict.tokens, budget }),
     verdict.reserve ? t("verdict.reserve", { reserve: verdict.reserve }) : "",
     ...(counts.length ? counts : [t("verdict.untouched")]),
-    sheet.checked ? soundness(sheet.errors) : t("verdict.stage.checking"),
+    sheet.checked ? soundness(sheet.errors, isBesideShortcut) : t("verdict.stage.checking"),
   ]
     .filter(Boolean)
     .join(" ");
 }
 
-const soundness = (count: number) => (count ? t("verdict.errors", { count }) : t("verdict.pairs"));
+function soundness(errors: number, isBesideShortcut: boolean): string {
+  if (errors) return t("verdict.errors", { count: errors });
+  return isBesideShortcut ? "" : t("verdict.pairs");
+}

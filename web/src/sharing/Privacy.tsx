@@ -1,8 +1,7 @@
-import { OPTIONS } from "../engine/protocol";
 import { settings } from "../state/store";
 import { Check } from "../ui/choices";
 import { t } from "../ui/i18n";
-import { holdsOwnText } from "./current";
+import { holdsOwnText, usesText } from "./current";
 
 interface Props {
   withText: boolean;
@@ -11,9 +10,6 @@ interface Props {
 
 /** What a link to the user's own history holds. */
 export function Privacy({ withText, onChange }: Props) {
-  const usesText = Object.entries(OPTIONS).some(
-    ([name, { group }]) => group === "gentler" && name in settings.value,
-  );
   return (
     <>
       {holdsOwnText() && (
@@ -21,7 +17,7 @@ export function Privacy({ withText, onChange }: Props) {
           <Check label={t("share.with-text")} checked={withText} onChange={onChange} />
           <p class="hint">
             {t(withText ? "share.holds-text" : "share.holds-sizes")}{" "}
-            {!withText && usesText && t("share.loses-options")}
+            {!withText && usesText(settings.value) && t("share.loses-options")}
           </p>
         </>
       )}

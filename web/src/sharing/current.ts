@@ -1,6 +1,7 @@
 /** A link to what is on the page now. */
 
 import { useMemo } from "preact/hooks";
+import { OPTIONS, type Settings } from "../engine/protocol";
 import { answer, problem, stale } from "../state/answer";
 import { ask } from "../state/ask";
 import { useDerived } from "../state/derived";
@@ -18,6 +19,10 @@ export function holdsOwnText(): boolean {
   return !example.value && (problem.value !== null || Boolean(answer.value?.sheet.hasText));
 }
 
+/** Whether an option is set that a link without the text has to leave out. */
+export const usesText = (settings: Settings) =>
+  Object.entries(OPTIONS).some(([name, { group }]) => group === "gentler" && name in settings);
+
 export function useCurrentLink(withText: boolean): Current {
   const packOnce = useMemo(rememberingPack, []);
   const { value, isCurrent } = useDerived([doc.value, stale.value, problem.value, withText], () =>
@@ -33,7 +38,8 @@ async function make(withText: boolean, packOnce: typeof pack): Promise<Current> 
   const changed = Object.entries(now.panel).filter(
     ([name, value]) => value !== defaults[name as keyof PanelInputs],
   );
-  const link: Link = { budget: now.budget, settings: now.settings, panel: Object.fromEntries(changed) };
+  const { budget, settings, confirmed, measured } = now;
+  const link: Link = { budget, settings, confirmed, measured, panel: Object.fromEntries(changed) };
   if (example.value) return { ...link, example: example.value.name };
   if (stale.value && !problem.value) return "waiting";
   if (withText || !holdsOwnText()) return { ...link, h: await packOnce(now.text) };
@@ -45,6 +51,8 @@ async function make(withText: boolean, packOnce: typeof pack): Promise<Current> 
   return {
     ...link,
     settings: { reserve, pin, pin_latest_user, thinking, keep_turns, target },
+    confirmed: undefined,
+    measured: usesText(settings) ? undefined : measured,
     panel: { ...link.panel, find: undefined },
     h: await packOnce(sizes.text),
   };

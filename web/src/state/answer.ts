@@ -4,8 +4,9 @@ import { Crashed, python } from "../engine/client";
 import type { Problem, Row, View } from "../engine/protocol";
 import { ask } from "./ask";
 import { coalesced } from "./derived";
-import { type Doc, withReading } from "./document";
-import { change, doc, example, settings, text } from "./store";
+import type { Doc } from "./document";
+import { takeInError, takeInText } from "./reading";
+import { doc, example, text } from "./store";
 
 /** A view, with the document that it is the answer to. */
 export interface Answer extends View {
@@ -30,7 +31,10 @@ export const inView = signal(false);
 export const rowWindow = signal<[number, number]>([0, 40]);
 
 /** The example, where the build's answers for it apply. */
-export const stored = computed(() => (Object.keys(settings.value).length ? undefined : example.value));
+export const stored = computed(() => {
+  const { settings, confirmed, measured } = doc.value;
+  return Object.keys(settings).length || confirmed || measured ? undefined : example.value;
+});
 
 /** A row that is the same as before stays the same object, so it is not drawn again. */
 function unchanged(before: Row[]): (row: Row) => Row {
@@ -55,16 +59,17 @@ async function compute(): Promise<void> {
   const read = text.peek();
   const isNew = answer.peek()?.doc.text !== read;
   if (isNew) stage.value = "reading";
-  const reading = await python.read(read);
+  const unreadable = await takeInText();
   if (text.peek() !== read) return;
-  if (reading.problem) {
-    problem.value = reading.problem;
+  if (unreadable) {
+    problem.value = unreadable;
     return;
   }
-  change((doc) => withReading(doc, reading.budgetLine));
+  await takeInError();
   if (isNew) stage.value = "counting";
   for (const unchecked of isNew && isLong.peek() ? [true, false] : [false]) {
     const asked = doc.peek();
+    if (asked.edit) return; // It was changed meanwhile, and is about to be read again.
     const view = await ask(asked, "view", { window: rowWindow.peek(), unchecked });
     if (text.peek() !== read) return;
     if (view.problem) problem.value = view.problem;

@@ -3,8 +3,10 @@
  *
  * The picture, the verdict, the exports and the link are all derived from it by Python, so they cannot
  * disagree. This file has the ways in which one document becomes another, and store.ts has the current one.
+ * Documents are stored (saved.ts), so a field that changes its meaning needs a new version there.
  */
-import type { BudgetLine, Repair, Settings } from "../engine/protocol";
+import type { Arrival, BudgetLine, Refusal, Repair, Settings } from "../engine/protocol";
+import { isRewritten } from "../ui/difference";
 
 export const TABS = ["turns", "shortcut", "strategies", "counts"] as const;
 
@@ -15,6 +17,16 @@ export interface PanelInputs {
   find: string;
 }
 
+/** A change of the text that Python has yet to read. */
+interface Edit {
+  /** The last text that Python could read. The pins still count its messages. */
+  before: string;
+  /** Set if a file or a paste took the place of the whole text. */
+  replaced?: true;
+  /** The text at the time when the user set the budget, if that happened during this edit. */
+  budgetSetOver?: string;
+}
+
 export interface Doc {
   /** The history, as it was typed. */
   readonly text: string;
@@ -23,16 +35,21 @@ export interface Doc {
   readonly budget: number;
   /** Where the text states a budget. Null if it does not, or until Python has read it. */
   readonly budgetLine: BudgetLine | null;
-  /** Set from an edit of the text until Python has read it. The text's budget line then sets the budget. */
-  readonly edited?: true;
+  readonly edit?: Edit;
   /** The options of `fit`, pins included. */
   readonly settings: Settings;
   /** The view that is open, and the inputs of the views. */
   readonly panel: PanelInputs;
   /** The API's error, as it was pasted. */
   readonly error: string;
+  /** What that error says about this text. It is absent once the text has changed. */
+  readonly refusal?: Refusal | "unread";
+  /** The codes of the warnings that an error has shown to be errors in this history. */
+  readonly confirmed?: string[];
   /** What Repair did, if the text came from it. */
-  readonly repair?: Omit<Repair, "text">;
+  readonly repair?: Omit<Repair, "text" | "settings">;
+  /** Claude's counts for this text, budget and settings, as _page/measuring.py describes them. */
+  readonly measured?: number[];
 }
 
 export type SettingChanges = { [Name in keyof Settings]?: Settings[Name] | undefined };
@@ -44,14 +61,20 @@ export function shownText({ text, budget, budgetLine }: Doc): string {
 }
 
 export function withBudget(doc: Doc, budget: number): Doc {
-  return { ...doc, budget, edited: undefined };
+  if (budget === doc.budget && !doc.edit) return doc;
+  return { ...doc, budget, edit: doc.edit && { ...doc.edit, budgetSetOver: doc.text }, measured: undefined };
 }
 
 /** An option that is undefined or empty is taken out. */
 export function withSettings(doc: Doc, changes: SettingChanges): Doc {
   const entries = Object.entries({ ...doc.settings, ...changes });
   const given = entries.filter(([, value]) => value !== undefined && `${value}` !== "");
-  return { ...doc, settings: Object.fromEntries(given) };
+  return { ...doc, settings: Object.fromEntries(given), measured: undefined };
+}
+
+export function withPin(doc: Doc, index: number, isPinned: boolean): Doc {
+  const others = doc.settings.pin?.filter((other) => other !== index) ?? [];
+  return withSettings(doc, { pin: isPinned ? [...others, index].sort((a, b) => a - b) : others });
 }
 
 export function withPanel(doc: Doc, changes: Partial<PanelInputs>): Doc {
@@ -59,26 +82,70 @@ export function withPanel(doc: Doc, changes: Partial<PanelInputs>): Doc {
 }
 
 export function withText(doc: Doc, text: string): Doc {
-  if (text === doc.text && doc.budgetLine) return withBudget(doc, doc.budgetLine.value);
+  if (text === doc.text) return doc.budgetLine ? withBudget(doc, doc.budgetLine.value) : doc;
+  const isOther = doc.edit && isRewritten(doc.text, text);
+  const edit = { before: doc.text, ...doc.edit, ...(isOther && { budgetSetOver: undefined }) };
   // A known total was the total of the old text.
   const uncounted = withSettings(doc, { known_tokens: undefined });
-  return { ...uncounted, text, budgetLine: null, edited: true, repair: undefined };
+  return { ...uncounted, text, budgetLine: null, edit, refusal: undefined, repair: undefined };
 }
 
-/** Drops the settings that describe one history and would mislead on another. */
-export function withoutHistorySettings(doc: Doc): Doc {
-  return withSettings(doc, { pin: undefined, format: undefined, model: undefined });
+/** For a text that takes the place of the old one, however much alike the two may be. */
+export function withOtherText(doc: Doc, text: string): Doc {
+  if (text === doc.text) return withText(doc, text);
+  return { ...withText(doc, text), edit: { before: doc.edit?.before ?? doc.text, replaced: true } };
 }
 
-export function withRepair(doc: Doc, { text, ...repair }: Repair): Doc {
-  // The indices have moved, but the size has hardly changed.
-  const changes = { pin: undefined, known_tokens: doc.settings.known_tokens };
-  return { ...withSettings(withText(doc, text), changes), repair };
+export function hasNewHistory({ edit, text }: Doc): boolean {
+  return edit !== undefined && (edit.replaced || isRewritten(edit.before, text));
 }
 
-/** Takes in what Python found when it read the text. */
-export function withReading(doc: Doc, budgetLine: BudgetLine | null): Doc {
-  if (!doc.edited && Boolean(doc.budgetLine) === Boolean(budgetLine)) return doc;
-  const budget = doc.edited && budgetLine ? budgetLine.value : doc.budget;
-  return { ...doc, budget, budgetLine, edited: undefined };
+/** Drops what belongs to one history and would mislead on another. */
+export function withoutOldHistory(doc: Doc): Doc {
+  const cleared = withSettings(doc, { format: undefined, model: undefined, pin_latest_user: undefined });
+  if (!doc.error || doc.refusal === "unread") return { ...cleared, confirmed: undefined };
+  return { ...withSettings(cleared, { reserve: undefined }), error: "", confirmed: undefined };
+}
+
+/**
+ * Ends an edit with what Python found in the text. Of the text's budget line and a budget that was set
+ * by hand, the one that the user changed last holds.
+ */
+export function withArrival(doc: Doc, budgetLine: BudgetLine | null, { budget, settings }: Arrival): Doc {
+  const setOver = doc.edit?.budgetSetOver;
+  const isSetByHand =
+    setOver !== undefined && (!budgetLine || setOver.split(/\r?\n/).includes(lineAt(doc.text, budgetLine)));
+  return {
+    ...(Object.keys(settings).length ? withSettings(doc, settings) : doc),
+    budget: isSetByHand ? doc.budget : (budgetLine?.value ?? budget),
+    budgetLine,
+    edit: undefined,
+  };
+}
+
+function lineAt(text: string, { start }: BudgetLine): string {
+  return text.slice(text.lastIndexOf("\n", start) + 1).split(/\r?\n/, 1)[0] ?? "";
+}
+
+export function withRepair(doc: Doc, { text, settings, ...repair }: Repair): Doc {
+  const code = [...(doc.repair?.code ?? []), ...repair.code];
+  // The pins are already those of the new text, so there is no earlier text to follow them from.
+  const repaired = withSettings(withText(doc, text), settings);
+  return { ...repaired, edit: { before: text }, repair: { ...repair, code } };
+}
+
+/** Puts in another error, and takes back what the last one had set. */
+export function withError(doc: Doc, error: string): Doc {
+  const last = doc.refusal === "unread" ? undefined : doc.refusal;
+  const unset = Object.fromEntries(Object.keys(last?.settings ?? {}).map((name) => [name, undefined]));
+  const refusal = error.trim() ? "unread" : undefined;
+  return { ...withSettings(doc, unset), error, refusal, confirmed: undefined };
+}
+
+/** Acts on what Python found in the error. */
+export function withRefusal(doc: Doc, refusal: Refusal): Doc {
+  const { limit, index, settings, confirmed } = refusal;
+  const sized = withSettings(withBudget(doc, limit ?? doc.budget), settings);
+  const shown = index === null ? sized : withPanel(sized, { tab: "turns" });
+  return { ...shown, refusal, confirmed: confirmed.length ? confirmed : undefined };
 }

@@ -47,5 +47,9 @@ export function goTo(changes: Place, others = location.hash.slice(1)): void {
     if (value === undefined) given.delete(name);
     else given.set(name, value);
   }
-  history.replaceState(null, "", `${location.pathname}${location.search}${given.size ? `#${given}` : ""}`);
+  history.replaceState(
+    history.state,
+    "",
+    `${location.pathname}${location.search}${given.size ? `#${given}` : ""}`,
+  );
 }

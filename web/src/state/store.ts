@@ -1,24 +1,54 @@
-/** The current document, and the ways in which the user changes it. */
+/** The current document, the ones that Undo and Back lead to, and the ways in which the user changes it. */
 import { opening } from "virtual:examples";
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
+import { isRewritten } from "../ui/difference";
 import {
   type Doc,
   type PanelInputs,
   type SettingChanges,
+  shownText,
   withBudget,
   withPanel,
   withSettings,
   withText,
 } from "./document";
-import { fromExample, loadedExamples, OPENING } from "./examples";
+import { fromExample, loadExample, loadedExamples, OPENING } from "./examples";
 
-const current = signal(fromExample(OPENING, opening));
+export interface Work {
+  readonly present: Doc;
+  /** What Undo and Redo lead to, nearest first. */
+  readonly past: Doc[];
+  readonly future: Doc[];
+  /** The id of the entry in the browser's history that is on show. */
+  readonly entry: string;
+  /** The document of each entry in which the user has changed something. The others open from their address. */
+  readonly entries: Record<string, Doc>;
+  /** What kind of change was made last, and when. */
+  readonly run?: { kind: string; at: number };
+}
 
-export const doc = computed(() => current.value);
+const MAX_STEPS = 500;
+const MAX_CHARACTERS = 150_000_000;
+const PAUSE_MS = 1000;
+
+export const NO_WORK: Work = {
+  present: fromExample(OPENING, opening),
+  past: [],
+  future: [],
+  entry: "",
+  entries: {},
+};
+
+/** Only this file and saved.ts write it. */
+export const work = signal(NO_WORK);
+
+export const doc = computed(() => work.value.present);
 // Whatever reads only one of these is not drawn again when the slider moves.
 export const text = computed(() => doc.value.text);
 export const settings = computed(() => doc.value.settings);
 export const panel = computed(() => doc.value.panel);
+export const canUndo = computed(() => work.value.past.length > 0);
+export const canRedo = computed(() => work.value.future.length > 0);
 
 /** The built-in example, for as long as its text is unchanged. */
 export const example = computed(() => {
@@ -26,11 +56,82 @@ export const example = computed(() => {
   return loaded?.text === text.value ? loaded : undefined;
 });
 
-export function change(next: (doc: Doc) => Doc): void {
-  current.value = next(current.peek());
+// After a reload, Undo can lead to an example that has not been fetched yet.
+const exampleName = computed(() => doc.value.example);
+effect(() => {
+  if (!loadedExamples.peek()[exampleName.value]) loadExample(exampleName.value).catch(() => null);
+});
+
+/** A test that passes documents for as long as their texts, each counted once, stay within `room`. */
+export function roomFor(room: number): (doc: Doc) => boolean {
+  const counted = new Set<string>();
+  let left = room;
+  return ({ text, edit, error }) => {
+    const added = [...new Set([text, edit?.before ?? "", error])].filter((each) => !counted.has(each));
+    const size = added.reduce((sum, each) => sum + each.length, 0);
+    if (size > left) return false;
+    left -= size;
+    for (const each of added) counted.add(each);
+    return true;
+  };
 }
 
-export const setText = (text: string) => change((doc) => withText(doc, text));
-export const setBudget = (budget: number) => change((doc) => withBudget(doc, budget));
-export const setSettings = (changes: SettingChanges) => change((doc) => withSettings(doc, changes));
-export const setPanel = (changes: Partial<PanelInputs>) => change((doc) => withPanel(doc, changes));
+const withStep = ({ present, past }: Work) =>
+  [present, ...past].slice(0, MAX_STEPS).filter(roomFor(MAX_CHARACTERS));
+
+function show(present: Doc, others: Partial<Work>): void {
+  const now = work.peek();
+  const entries = { ...now.entries, [now.entry]: present };
+  work.value = { ...now, present, entries, run: undefined, ...others };
+}
+
+/** Makes a change that Undo takes back. Changes of one `kind` without a pause, such as a drag, are one step. */
+export function change(next: (doc: Doc) => Doc, kind?: string): void {
+  const now = work.peek();
+  const present = next(now.present);
+  if (present === now.present) return;
+  const run = kind ? { kind, at: Date.now() } : undefined;
+  const goesOn = run && now.run && run.kind === now.run.kind && run.at - now.run.at < PAUSE_MS;
+  show(present, { past: goesOn ? now.past : withStep(now), future: [], run });
+}
+
+/** Makes a change that is no step of its own, such as taking in what Python has found. */
+export function amend(next: (doc: Doc) => Doc): void {
+  const { present, entry, entries, run } = work.peek();
+  const amended = next(present);
+  if (amended !== present) show(amended, entry in entries ? { run } : { run, entries });
+}
+
+/** Shows the document of another entry in the browser's history. Undo leads back to the user's own work. */
+export function open(entry: string, present: Doc): void {
+  const now = work.peek();
+  const leavesWork = Object.values(now.entries).includes(now.present) && present !== now.present;
+  show(present, { entry, entries: now.entries, ...(leavesWork && { past: withStep(now), future: [] }) });
+}
+
+export function undo(): void {
+  const { present, past, future } = work.peek();
+  if (past[0]) show(past[0], { past: past.slice(1), future: [present, ...future] });
+}
+
+export function redo(): void {
+  const { present, past, future } = work.peek();
+  if (future[0]) show(future[0], { past: [present, ...past], future: future.slice(1) });
+}
+
+/** Only single keystrokes join a run, so that a text which is pasted over or cut is always a step of its own. */
+export function setText(text: string): void {
+  const growth = text.length - shownText(doc.peek()).length;
+  const isKeystroke = Math.abs(growth) === 1 && !isRewritten(shownText(doc.peek()), text);
+  change((doc) => withText(doc, text), isKeystroke ? `text ${growth}` : undefined);
+}
+
+export const setBudget = (budget: number) => change((doc) => withBudget(doc, budget), "budget");
+export const setSettings = (changes: SettingChanges) =>
+  change((doc) => withSettings(doc, changes), `${Object.keys(changes)}`);
+
+/** Going to another tab is kept like any change, but it is nothing that Undo should take back. */
+export function setPanel(changes: Partial<PanelInputs>): void {
+  if (changes.tab) show(withPanel(doc.peek(), changes), {});
+  else change((doc) => withPanel(doc, changes), `${Object.keys(changes)}`);
+}

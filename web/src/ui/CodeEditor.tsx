@@ -2,6 +2,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { Compartment, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { difference, withPlainLines } from "./difference";
 import { theme } from "./editorTheme";
 
 interface Props {
@@ -79,7 +80,7 @@ export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo 
     latest.current.value = value;
     view.current.dispatch({
       // The editor holds every line ending as "\n", and positions count in its text.
-      changes: difference(view.current.state.doc.toString(), value.replace(/\r\n?/g, "\n")),
+      changes: difference(view.current.state.doc.toString(), withPlainLines(value)),
       annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
     });
   }, [value]);
@@ -97,18 +98,4 @@ export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo 
   }, [jumpTo]);
 
   return <div class="code-editor" dir="ltr" ref={host} />;
-}
-
-/** The one replacement that turns `before` into `after`, so that the cursor and the scroll stay put. */
-function difference(before: string, after: string) {
-  const shorter = Math.min(before.length, after.length);
-  let from = 0;
-  while (from < shorter && before.charCodeAt(from) === after.charCodeAt(from)) from++;
-  let to = before.length;
-  let end = after.length;
-  while (to > from && end > from && before.charCodeAt(to - 1) === after.charCodeAt(end - 1)) {
-    to--;
-    end--;
-  }
-  return { from, to, insert: after.slice(from, end) };
 }

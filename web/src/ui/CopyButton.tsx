@@ -8,6 +8,7 @@ export function CopyButton({ text, label }: { text: string | (() => Promise<stri
 
   async function copy() {
     const content = typeof text === "string" ? text : await text();
+    if (!content) return;
     try {
       await navigator.clipboard.writeText(content);
       outcome.value = "copy.done";
@@ -20,7 +21,7 @@ export function CopyButton({ text, label }: { text: string | (() => Promise<stri
   }
 
   return (
-    <button type="button" onClick={copy} aria-live="polite">
+    <button type="button" disabled={!text} onClick={copy} aria-live="polite">
       {outcome.value ? t(outcome.value) : (label ?? t("copy.do"))}
     </button>
   );

@@ -1,10 +1,11 @@
-/** Labelled form controls. */
+/** Labelled form controls. Without autocomplete, the browser does not refill them unnoticed on Back. */
 
 export function Check(props: { label: string; checked: boolean; onChange(checked: boolean): void }) {
   return (
     <label class="check">
       <input
         type="checkbox"
+        autocomplete="off"
         checked={props.checked}
         onChange={(event) => props.onChange(event.currentTarget.checked)}
       />
@@ -24,7 +25,7 @@ export function Select({ label, value, options, onChange }: SelectProps) {
   return (
     <label class="field">
       <span>{label}</span>
-      <select value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+      <select autocomplete="off" value={value} onChange={(event) => onChange(event.currentTarget.value)}>
         {options.map(([option, name]) => (
           <option key={option} value={option}>
             {name}
@@ -48,6 +49,7 @@ export function TextField({ label, value, placeholder, onChange }: TextProps) {
       <span>{label}</span>
       <input
         dir="auto"
+        autocomplete="off"
         spellcheck={false}
         value={value}
         placeholder={placeholder}

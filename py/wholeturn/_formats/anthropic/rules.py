@@ -64,6 +64,8 @@ TEXT_AFTER_CALL = Rule(
     "Text follows a tool call in the same message.",
     source="https://github.com/pydantic/pydantic-ai/tree/main/tests/models/cassettes",
     severity="warning",
+    fix="Moves the calls to the end of the message, once the API's error has confirmed the warning.",
+    stage=Stage.BLOCK_ORDER,
 )
 
 
@@ -73,7 +75,10 @@ def _call_violations(history: History) -> Iterator[Violation]:
         first_calls.setdefault(call.at, call.path)
         yield from pair_rules.object_arguments(call, call.raw, "input")
     behind = (text.at for text in history.find("text") if text.path > first_calls.get(text.at, text.path))
-    yield from (TEXT_AFTER_CALL.at(index) for index in dict.fromkeys(behind))
+    for index in dict.fromkeys(behind):
+        calls_last = sorted(history.parts[index], key=lambda part: part.kind == "call")
+        content = [history.original(part) for part in calls_last]
+        yield TEXT_AFTER_CALL.at(index, [replace((index, "content"), content)])
 
 
 SEARCH_RESULT_ALTERED = Rule(

@@ -14,7 +14,6 @@ export function Counts(answer: Answer) {
   let measure = <Measure {...answer} />;
   if (sheet.format !== "anthropic") measure = <p class="hint">{t("measure.only-claude")}</p>;
   else if (place.value.embed || parent !== window) measure = <p class="hint">{t("measure.not-embedded")}</p>;
-  else if (sheet.errors) measure = <p class="hint">{t("measure.repair-first")}</p>;
 
   return (
     <dl class="counts">

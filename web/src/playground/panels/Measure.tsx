@@ -1,44 +1,40 @@
 import { signal, useSignal } from "@preact/signals";
-import { type Answer, refresh } from "../../state/answer";
+import type { Answer } from "../../state/answer";
+import { ask } from "../../state/ask";
+import { useDerived } from "../../state/derived";
+import type { Doc } from "../../state/document";
 import { doc, setSettings, settings } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { number, t } from "../../ui/i18n";
-import { type Measurement, measure } from "./measuring";
+import { measure, NotMeasured } from "./measuring";
 
-/** Held here alone: no link, storage or snippet is made from this module. */
+/** The one input that is kept out of the document, so that no link, storage or snippet can hold it. */
 const key = signal("");
-const last = signal<{ inputs: unknown[]; outcome: Measurement | Error } | null>(null);
 
-const inputs = () => [doc.value.text, doc.value.settings, doc.value.budget];
-const isCurrent = (earlier: unknown[]) => inputs().every((value, position) => value === earlier[position]);
-
-export function Measure({ sheet }: Answer) {
+export function Measure(answer: Answer) {
+  const { sheet, verdict } = answer;
   const busy = useSignal(false);
-  const outcome = last.value && isCurrent(last.value.inputs) ? last.value.outcome : null;
+  const failure = useSignal<{ of: Doc; reason: string } | null>(null);
 
   async function run() {
-    const asked = inputs();
     busy.value = true;
-    last.value = null;
-    const found = await measure(doc.value, key.value.trim(), () => isCurrent(asked)).catch(
-      (error: Error) => error,
-    );
-    last.value = found && { inputs: asked, outcome: found };
+    failure.value = null;
+    await measure(key.value.trim()).catch((error) => {
+      const reason = error instanceof NotMeasured ? error.message : t("measure.error.python");
+      failure.value = { of: doc.peek(), reason };
+    });
     busy.value = false;
-    refresh();
   }
 
   return (
     <div class="stack measure">
       <p class="hint">{t("measure.about", { host: new URL(CLAUDE_ORIGIN).host })}</p>
-      {(!sheet.model || settings.value.model) && (
-        <TextField
-          label={t("option.model")}
-          value={settings.value.model ?? ""}
-          placeholder="claude-sonnet-4-6"
-          onChange={(model) => setSettings({ model: model.trim() })}
-        />
-      )}
+      <TextField
+        label={t("option.model")}
+        value={settings.value.model ?? ""}
+        placeholder={sheet.model || "claude-sonnet-4-6"}
+        onChange={(model) => setSettings({ model: model.trim() })}
+      />
       <div class="line">
         <input
           type="password"
@@ -54,29 +50,30 @@ export function Measure({ sheet }: Answer) {
         <button
           type="button"
           class="primary"
-          disabled={busy.value || !key.value || !sheet.model}
+          disabled={busy.value || !key.value || !sheet.model || sheet.errors > 0}
           onClick={run}
         >
           {t(busy.value ? "measure.busy" : "measure.do")}
         </button>
       </div>
       <div role="status">
-        {outcome instanceof Error ? (
-          <p class="notice error">{outcome.message}</p>
-        ) : (
-          outcome && <Found {...outcome} />
-        )}
+        {sheet.errors > 0 && <p class="hint">{t("measure.repair-first")}</p>}
+        {failure.value?.of === doc.value && <p class="notice error">{failure.value.reason}</p>}
+        {verdict.measured && <Found {...answer} />}
       </div>
     </div>
   );
 }
 
-function Found(found: Measurement) {
-  if ("needed" in found) return <p class="notice error">{t("measure.cannot", { needed: found.needed })}</p>;
+function Found({ verdict: { fits, needed, tokens }, doc }: Answer) {
+  const { value: found } = useDerived([doc.measured], () => ask(doc, "measure", {}));
+  if (!fits) return <p class="notice error">{t("measure.cannot", { needed })}</p>;
   return (
     <>
-      <b>{number(found.measured)}</b>
-      <p class="hint">{t("measure.found", { estimated: found.estimated, count: found.calls })}</p>
+      <b>{number(tokens)}</b>
+      {found && "calls" in found && (
+        <p class="hint">{t("measure.found", { estimated: found.estimated, count: found.calls })}</p>
+      )}
     </>
   );
 }

@@ -5,7 +5,7 @@ import type { Shortcut as Comparison } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
 import { panel, setPanel } from "../../state/store";
 import { Check } from "../../ui/choices";
-import { t } from "../../ui/i18n";
+import { number, t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { NumberField } from "../NumberField";
 import { usePanel } from "./usePanel";
@@ -62,7 +62,7 @@ function Table({ rows, turnTokens, countTokens }: Comparison) {
             )}
             <tr>
               <th scope="row">
-                <span class="index">{row.index}</span> <code>{row.kind}</code>
+                <span class="index">{number(row.index)}</span> <code>{row.kind}</code>
                 <span class="hint" dir="auto">
                   {row.preview}
                 </span>

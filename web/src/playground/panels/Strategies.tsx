@@ -2,7 +2,8 @@
 
 import type { Group, Strategy } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
-import { panel, setPanel, setSettings } from "../../state/store";
+import { withSettings } from "../../state/document";
+import { change, panel, setPanel } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { t } from "../../ui/i18n";
 import { total } from "../../ui/picture/groups";
@@ -31,6 +32,9 @@ export function Strategies(answer: Answer) {
           onChange={(find) => setPanel({ find })}
         />
       )}
+      <p class="hint" role="status">
+        {compared?.isAbsent && t("strategies.absent")}
+      </p>
       {compared ? (
         <>
           <fieldset>
@@ -49,16 +53,11 @@ export function Strategies(answer: Answer) {
 }
 
 function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolean }) {
-  const { name, settings, chosen, outcome } = strategy;
+  const { name, settings, chosen, isAdjusted, outcome } = strategy;
+  const choose = () => change((doc) => withSettings(doc, { ...NONE, ...settings }));
   return (
     <label class="strategy">
-      <input
-        type="radio"
-        name="strategy"
-        checked={chosen}
-        disabled={!outcome}
-        onChange={() => setSettings({ ...NONE, ...settings })}
-      />
+      <input type="radio" name="strategy" checked={chosen} disabled={!outcome} onChange={choose} />
       <span class="line">
         <b>{t(`strategy.${name}.name`)}</b>
         <span class="hint">{outcome ? t(`strategy.${name}.about`) : t("strategies.needs-text")}</span>
@@ -78,6 +77,11 @@ function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolea
               <b class={outcome.found ? "found" : "lost"}>
                 {t(outcome.found ? "strategies.found" : "strategies.lost")}
               </b>
+            )}
+            {!isAdjusted && (
+              <button type="button" class="quiet" onClick={choose}>
+                {t("strategies.adjust")}
+              </button>
             )}
           </span>
         </>

@@ -1,6 +1,6 @@
 import type { Operations } from "../../engine/protocol";
 import { type Answer, stale, stored } from "../../state/answer";
-import { ask } from "../../state/ask";
+import { askAside } from "../../state/ask";
 import { useDerived } from "../../state/derived";
 import type { PanelInputs } from "../../state/document";
 
@@ -17,7 +17,7 @@ export function usePanel<Tab extends PanelName>(tab: Tab, { doc }: Answer) {
 
   async function derive() {
     if (built) return { text: doc.text, data: built };
-    const data = stale.peek() ? undefined : await ask<PanelName>(doc, tab, doc.panel);
+    const data = stale.peek() ? undefined : await askAside<PanelName>(doc, tab, doc.panel);
     return data?.problem ? undefined : { text: doc.text, data };
   }
   const { value } = useDerived([doc, stale.value], derive, tab === "strategies" && !built ? REST_MS : 0);

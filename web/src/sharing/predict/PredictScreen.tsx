@@ -10,10 +10,10 @@ import { useCurrentLink } from "../current";
 import { Question, Waiting } from "./Question";
 
 export function PredictScreen() {
-  const { text, budget, settings, edited } = doc.value;
+  const { text, budget, settings, edit } = doc.value;
   const isChecked = useSignal(false);
   // A link may leave the budget to a line of the text, which Python has to read first.
-  if (!inView.value || (edited && !problem.value)) return <Waiting />;
+  if (!inView.value || (edit && !problem.value)) return <Waiting />;
   return (
     <>
       <Question

@@ -12,6 +12,8 @@ export interface Link extends Place {
   /** A history's text, packed. */
   h?: string;
   budget?: number;
+  confirmed?: string[];
+  measured?: number[];
   settings: Settings;
   panel: Partial<PanelInputs>;
 }
@@ -30,7 +32,7 @@ const oneOf = (choices: readonly string[]) => (value: string) =>
 const listOf = (item: Reader) => (value: string) => value.split(",").map(item);
 
 const PLACE = { exercise: word, lang: word, theme: word, embed: flag, edit: flag, predict: flag };
-const HISTORY = { example: word, budget: count, h: word };
+const HISTORY = { example: word, budget: count, confirmed: listOf(word), measured: listOf(count), h: word };
 const KINDS = { text: word, count, switch: on, indices: listOf(count), names: listOf(word) };
 const SETTINGS = Object.fromEntries(
   Object.entries(OPTIONS).map(([name, { kind, choices }]) => [

@@ -1,40 +1,73 @@
-/** Setting the page up from its address. */
+/** Setting the page up from its address, or from what the user has made of it since. */
 import { examples } from "virtual:examples";
-import { batch, signal } from "@preact/signals";
-import { type Doc, withBudget, withText } from "../document";
+import { batch, computed, effect, signal } from "@preact/signals";
+import { type Doc, withBudget } from "../document";
 import { DEFAULT_PANEL, loadExample, OPENING } from "../examples";
 import { exerciseIds } from "../exerciseIds";
-import { knownLanguage, loadLanguage, place } from "../place";
-import { change } from "../store";
+import { goTo, knownLanguage, loadLanguage, place } from "../place";
+import { currentEntry } from "../saved";
+import { doc, open, work } from "../store";
 import { readLink, readPlace } from "./fragment";
 import { BadLink, unpack } from "./packing";
 
 export const linkProblem = signal<BadLink["reason"] | "unfetched" | null>(null);
 
+// The banner is about the link, so it ends when the user changes something or goes to another screen.
+const changes = computed(() => work.value.entries);
+const screen = computed(() => place.value.exercise);
+effect(() => {
+  void [changes.value, screen.value];
+  linkProblem.value = null;
+});
+
 export async function openAddress(): Promise<void> {
   const fragment = location.hash;
+  const entry = currentEntry();
   const asked = readPlace(fragment);
-  const lang = knownLanguage(asked.lang);
+  // A link that names no language or theme leaves them as they are. An embed looks as its author chose.
+  const look = asked.embed || place.peek().embed ? {} : place.peek();
+  const lang = knownLanguage(asked.lang) ?? look.lang;
+  const theme = ["light", "dark"].find((name) => name === asked.theme) ?? look.theme;
   const exercise = exerciseIds.find((id) => id === asked.exercise);
-  const theme = ["light", "dark"].find((name) => name === asked.theme);
-  const [opened] = await Promise.all([fromLink(fragment).catch(reasonFor), loadLanguage(lang)]);
-  if (location.hash !== fragment) return;
+  // A question is always asked as it was set.
+  const own = asked.predict ? undefined : work.peek().entries[entry];
+  const opening = own ? withItsExample(own) : fromLink(fragment).catch(reasonFor);
+  const [opened] = await Promise.all([opening, loadLanguage(lang)]);
+  if (history.state?.entry !== entry) return;
+  const isBad = typeof opened === "string";
   batch(() => {
-    place.value = { ...asked, exercise, lang, theme };
-    linkProblem.value = asked.exercise && !exercise ? "unknown-example" : null;
-    if (typeof opened === "string") linkProblem.value = opened;
-    else change(() => opened);
+    place.value = { ...asked, exercise, lang, theme, predict: asked.predict && !isBad };
+    open(entry, isBad ? doc.peek() : opened);
   });
+  if (isBad) linkProblem.value = opened;
+  else linkProblem.value = asked.exercise && !exercise && !own ? "unknown-example" : null;
+}
+
+/** Opens an example in an entry of its own, so that Back leads to what was here before. */
+export function openExample(name: string): Promise<void> {
+  history.pushState(null, "");
+  goTo({ exercise: undefined }, `example=${name}`);
+  return openAddress();
 }
 
 const reasonFor = (error: unknown) => (error instanceof BadLink ? error.reason : "unfetched");
+
+/** The example only gives the document its name, so it opens even if the example cannot be fetched. */
+async function withItsExample(doc: Doc): Promise<Doc> {
+  await loadExample(doc.example).catch(() => null);
+  return doc;
+}
 
 async function fromLink(fragment: string): Promise<Doc> {
   const link = readLink(fragment);
   const name = link.example ?? OPENING;
   if (!Object.hasOwn(examples, name)) throw new BadLink("unknown-example");
   let doc = await loadExample(name);
-  if (link.h !== undefined) doc = { ...withText(doc, await unpack(link.h)), panel: DEFAULT_PANEL };
+  if (link.h !== undefined) {
+    const text = await unpack(link.h);
+    doc = { ...doc, text, budgetLine: null, edit: { before: text }, panel: DEFAULT_PANEL };
+  }
   if (link.budget !== undefined) doc = withBudget(doc, link.budget);
-  return { ...doc, settings: link.settings, panel: { ...doc.panel, ...link.panel } };
+  const { settings, confirmed, measured } = link;
+  return { ...doc, settings, confirmed, measured, panel: { ...doc.panel, ...link.panel } };
 }

@@ -1,0 +1,76 @@
+"""What a changed text means for the budget and the settings."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Any, TypedDict
+
+from wholeturn._formats import view
+from wholeturn._model.data import to_json
+from wholeturn._model.history import History
+from wholeturn._model.turns import latest_typed, turn_starts
+from wholeturn._text import read
+
+from .protocol import Settings
+from .session import Session
+
+_HEADROOM = 1.02  # Repair may add a stand-in for a result, and that should not cost a turn.
+
+
+class Arrival(TypedDict):
+    budget: int
+    settings: Settings  # Those that change.
+
+
+def arrival(session: Session, isNew: bool, before: str | None = None) -> Arrival:
+    """`isNew` says that this is another history. `before` is the text whose messages the pins count."""
+    history, budget = session.history, session.budget
+    settings: Settings = {}
+    if before is not None:
+        earlier = view(read(before).history, session.settings.get("format"))
+        settings["pin"] = followed(session.settings["pin"], earlier.messages, history.messages, isNew)
+    if isNew and not history.format.schematic:
+        budget = max(budget, _rounded_up((session.meter.total + session.options.reserve) * _HEADROOM))
+        if _can_drop_current_request(history):
+            settings["pin_latest_user"] = True
+    return {"budget": budget, "settings": settings}
+
+
+def _rounded_up(size: float) -> int:
+    """To two leading digits: 188,240 becomes 190,000."""
+    unit: int = 10 ** max(0, len(str(ceil(size))) - 2)
+    return ceil(size / unit) * unit
+
+
+def _can_drop_current_request(history: History) -> bool:
+    typed, starts = latest_typed(history), turn_starts(history)
+    return typed is not None and bool(starts) and starts[0] <= typed < starts[-1]
+
+
+def followed(pins: Sequence[int], old: Sequence[Any], new: Sequence[Any], is_new: bool) -> list[int]:
+    """Where the pinned messages of `old` stand in `new`. A pin whose message is gone is left out."""
+    before, after = list(map(to_json, old)), list(map(to_json, new))
+    if is_new and 2 * len(set(before) & set(after)) <= len(set(before)):
+        return []  # Two histories may share a "Go on." without being the same.
+    start = _common_length(before, after)
+    end = _common_length(before[start:][::-1], after[start:][::-1])
+    old_middle, new_middle = range(start, len(before) - end), range(start, len(after) - end)
+
+    def position(pin: int) -> int | None:
+        if pin < old_middle.start:
+            return pin
+        if pin >= old_middle.stop:
+            return pin + len(after) - len(before)
+        # Among the messages that changed places, the second of its kind stays the second of its kind.
+        twins = [index for index in new_middle if after[index] == before[pin]]
+        if twins:
+            return twins[min(before[start:pin].count(before[pin]), len(twins) - 1)]
+        was_edited = len(before) == len(after) and after[pin] not in before[start : old_middle.stop]
+        return pin if was_edited else None
+
+    positions = (position(pin) for pin in pins if pin < len(before))
+    return sorted({index for index in positions if index is not None})
+
+
+def _common_length(one: Sequence[str], other: Sequence[str]) -> int:
+    differences = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))

@@ -1,0 +1,100 @@
+"""Repair: the new text, what was done to it, and the Python that does the same."""
+
+from collections.abc import Iterator
+from typing import Any, TypedDict
+
+from wholeturn._checking.repair import repair_view
+from wholeturn._formats.catalogue import FINDINGS
+from wholeturn._model.edits import Edit, apply
+from wholeturn._model.errors import Sentence
+from wholeturn._model.history import History
+from wholeturn._model.result import Result
+from wholeturn._text.writing import write
+
+from .exports import known_from_log
+from .protocol import Settings
+from .session import Session
+
+_MAX_LISTED = 50
+_READING = ("format", "model")
+
+
+class Change(TypedDict):
+    action: str
+    place: int | str
+    causes: list[Sentence]
+
+
+class Repair(TypedDict):
+    text: str
+    settings: Settings  # Those that change: the pins, and what a log knew, since the new text is no log.
+    edits: list[Change]
+    count: int
+    unmended: int
+    code: list[str]  # Lines of Python that make the same repair of `history`.
+
+
+def repaired(session: Session) -> Repair:
+    history = session.history
+    fixed = repair_view(history, session.confirmed)
+    after = history.reopened(fixed.history)
+    budget_line = f"budget {session.budget}\n" if history.format.schematic else ""
+    edits: list[Change] = [
+        {
+            "action": edit.action,
+            "place": edit.path[-1],
+            "causes": [FINDINGS(code) for code in edit.reason.split(", ") if code in FINDINGS.templates],
+        }
+        for edit in fixed.edits[:_MAX_LISTED]
+    ]
+    settings = {
+        "pin": sorted(_moved_pins(session, fixed, after)),
+        "known_tokens": session.options.known_tokens,
+        **known_from_log(session),
+    }
+    return {
+        "text": budget_line + write(after),
+        "settings": {name: value for name, value in settings.items() if value is not None},
+        "edits": edits,
+        "count": len(fixed.edits),
+        "unmended": len(fixed.unmended),
+        "code": _code(session, fixed),
+    }
+
+
+def _moved_pins(session: Session, fixed: Result[Any], after: History) -> Iterator[int]:
+    before = session.history
+    # The same drops and inserts, made to a list of the old indices, show where each message went.
+    shifts = [
+        Edit(edit.action, edit.path[-1:], "")
+        for edit in fixed.edits
+        if edit.action != "replace" and isinstance(edit.path[-1], int)
+    ]
+    origins = apply(list(range(len(before))), shifts)
+    for pin in session.options.pin:
+        if pin in origins:
+            yield origins.index(pin)
+        elif before.messages[pin] in after.messages:  # It was taken out, and put in at another place.
+            yield after.messages.index(before.messages[pin])
+
+
+def _code(session: Session, fixed: Result[Any]) -> list[str]:
+    if not session.confirmed and session.history.log is None:
+        given = "".join(
+            f", {name}={session.settings[name]!r}" for name in _READING if name in session.settings
+        )
+        return [f"history = wholeturn.repair(history{given}).history"]
+    # From the last to the first, so that no edit moves the place of another.
+    statements = map(_statement, reversed(fixed.edits))
+    return [
+        "# The edits that Repair made. wholeturn.repair knows neither the API's error nor the log.",
+        *statements,
+    ]
+
+
+def _statement(edit: Edit) -> str:
+    *outer, last = edit.path
+    holder = "history" + "".join(f"[{step!r}]" for step in outer)
+    if edit.action == "insert":
+        return f"{holder}.insert({last}, {edit.value!r})"
+    return f"del {holder}[{last!r}]" if edit.action == "drop" else f"{holder}[{last!r}] = {edit.value!r}"

@@ -1,0 +1,33 @@
+/** Has Python read what the user has just typed or pasted, and takes what it finds into the document. */
+import { python } from "../engine/client";
+import type { Problem } from "../engine/protocol";
+import { ask } from "./ask";
+import { hasNewHistory, withArrival, withoutOldHistory, withRefusal } from "./document";
+import { amend, doc } from "./store";
+
+/** Gives what is wrong with the text, if Python cannot read it. */
+export async function takeInText(): Promise<Problem | undefined> {
+  const typed = doc.peek();
+  const { text, edit } = typed;
+  const reading = await python.read(text);
+  if (reading.problem || !edit || doc.peek().text !== text) return reading.problem;
+
+  const isNew = hasNewHistory(typed);
+  const before = typed.settings.pin && edit.before !== text ? edit.before : undefined;
+  const arrival = await ask(isNew ? withoutOldHistory(typed) : typed, "arrival", { isNew, before });
+  if (arrival.problem) return arrival.problem;
+  amend((doc) =>
+    doc.text === text && doc.edit?.before === edit.before
+      ? withArrival(isNew ? withoutOldHistory(doc) : doc, reading.budgetLine, arrival)
+      : doc,
+  );
+}
+
+export async function takeInError(): Promise<void> {
+  const pasted = doc.peek();
+  const { text, error } = pasted;
+  if (pasted.refusal !== "unread") return;
+  const refusal = await ask(pasted, "refusal", { text: error });
+  if (refusal.problem) return;
+  amend((doc) => (doc.text === text && doc.error === error ? withRefusal(doc, refusal) : doc));
+}

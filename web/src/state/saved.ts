@@ -1,0 +1,152 @@
+/**
+ * Keeps the user's work in sessionStorage: it outlasts a reload and a visit to another site, and the browser
+ * deletes it with the tab. docs/playground.md describes the format.
+ */
+import { effect, signal } from "@preact/signals";
+import type { Doc } from "./document";
+import { type Place, place } from "./place";
+import { doc, NO_WORK, roomFor, type Work, work } from "./store";
+
+const VERSION = 1;
+/** Browsers give a site about five million characters, and all its frames in a tab share them. */
+const ROOMS = [4_000_000, 1_000_000, 100_000];
+const REST_MS = 600;
+/** A string that is longer than this is stored once, however many documents hold it. */
+const SHARED_FROM = 100;
+
+interface Saved extends Pick<Work, "past" | "future" | "entry" | "entries"> {
+  look: Pick<Place, "lang" | "theme">;
+}
+
+/** Why the work is not being kept. */
+export const unsaved = signal<"too-large" | "denied" | "newer" | "damaged" | null>(null);
+
+const isFramed = parent !== window;
+
+/** Where a frame stands among the frames of the page around it, which any origin may ask. */
+function position(frame: Window): string {
+  const { parent } = frame;
+  if (parent === frame) return "";
+  return `${position(parent)}.${Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(frame)}`;
+}
+
+const checksum = (text: string) => [...text].reduce((sum, c) => (31 * sum + c.charCodeAt(0)) >>> 0, 0);
+
+/** In a SCORM package, who is signed in. */
+const learner = (frameElement as HTMLElement | null)?.dataset.learner ?? "";
+/** A frame is known by its place on its host's page and by its link, so no two embeds share their work. */
+const scope: string =
+  history.state?.scope ??
+  (isFramed ? `frame${position(window)}.${checksum(document.referrer + location.hash + learner)}` : "tab");
+const KEY = `wholeturn.work:${location.pathname.replace(/index\.html$/, "")}:${scope}`;
+
+/** The id of the entry on show in the browser's history, which gets one here if it is new. */
+export function currentEntry(): string {
+  if (!history.state?.entry) history.replaceState({ scope, entry: Math.random().toString(36).slice(2) }, "");
+  return history.state.entry;
+}
+
+function encode(saved: Saved): string {
+  const texts = new Map<string, number>();
+  const shared = (_: string, value: unknown) => {
+    if (typeof value !== "string" || value.length <= SHARED_FROM) return value;
+    if (!texts.has(value)) texts.set(value, texts.size);
+    return { $: texts.get(value) };
+  };
+  const body = JSON.stringify(saved, shared);
+  return JSON.stringify({ version: VERSION, texts: [...texts.keys()], work: JSON.parse(body) });
+}
+
+function decode(stored: string): Saved | "newer" | "damaged" {
+  const isDoc = (doc: Doc) => typeof doc.text === "string" && doc.budget >= 0 && doc.settings && doc.panel;
+  try {
+    const { version, texts, work } = JSON.parse(stored);
+    if (version > VERSION) return "newer";
+    const saved: Saved = JSON.parse(JSON.stringify(work), (_, value) => texts[value?.$] ?? value);
+    return [...Object.values(saved.entries), ...saved.past, ...saved.future].every(isDoc) ? saved : "damaged";
+  } catch {
+    return "damaged";
+  }
+}
+
+/** Runs `use` on the storage, and gives undefined if that is denied or full. */
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+function restore(): void {
+  const stored = withStorage((storage) => storage.getItem(KEY));
+  if (stored === undefined) unsaved.value = "denied";
+  if (!stored) return;
+  const saved = decode(stored);
+  if (typeof saved === "string") {
+    unsaved.value = saved;
+    return;
+  }
+  const { look, ...kept } = saved;
+  const entries = { ...work.peek().entries, ...kept.entries };
+  work.value = { ...kept, entries, present: entries[kept.entry] ?? doc.peek() };
+  place.value = { ...place.peek(), ...look };
+}
+
+/** Where not everything fits, the document on show comes first, then those of Back, then those of Undo. */
+function save(): void {
+  if (unsaved.peek() && unsaved.peek() !== "too-large") return; // What was not understood is not overwritten.
+  const { present, past, future, entry, entries } = work.peek();
+  const { lang, theme, embed } = place.peek();
+  const look = embed ? {} : { lang, theme };
+  if (!Object.keys(entries).length && !look.lang && !look.theme) {
+    withStorage((storage) => storage.removeItem(KEY));
+    return;
+  }
+  for (const room of ROOMS) {
+    const fits = roomFor(room);
+    const isKept = !(entry in entries) || fits(present);
+    const newestFirst = Object.entries(entries).reverse();
+    const kept = Object.fromEntries(newestFirst.filter(([, doc]) => fits(doc)).reverse());
+    const stored = encode({
+      entry,
+      entries: kept,
+      past: past.filter(fits),
+      future: future.filter(fits),
+      look,
+    });
+    if (withStorage((storage) => storage.setItem(KEY, stored) ?? true)) {
+      unsaved.value = isKept ? null : "too-large";
+      return;
+    }
+  }
+  unsaved.value = "too-large";
+}
+
+/** Restores what this tab or frame has saved, and saves from now on. */
+export function keepWork(): void {
+  // When its host is reloaded, a frame may start anew without its entry, so the first one has a fixed id.
+  if (isFramed && !history.state) history.replaceState({ scope, entry: "first" }, "");
+  restore();
+  effect(() => {
+    void [work.value, place.value];
+    const timer = setTimeout(save, REST_MS);
+    return () => clearTimeout(timer);
+  });
+  effect(() => {
+    if (unsaved.value !== "too-large") return;
+    const askFirst = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  });
+  addEventListener("pagehide", save);
+  // While this page lay in the browser's cache, another one in the tab may have saved newer work.
+  addEventListener("pageshow", ({ persisted }) => persisted && restore());
+}
+
+/** Deletes all that was typed here, from the page and from the browser. Open the address again after it. */
+export function forgetWork(): void {
+  withStorage((storage) => storage.removeItem(KEY));
+  work.value = { ...NO_WORK, entry: work.peek().entry };
+  if (unsaved.peek() !== "denied") unsaved.value = null;
+}
