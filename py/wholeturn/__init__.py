@@ -17,6 +17,7 @@ _HOMES = {
     "fit": "_trimming.fit",
     "lesson": "lesson",
     "load": "_text",
+    "read_error": "_text",
     "repair": "_checking.repair",
 }
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from wholeturn._model.errors import CannotFit, UnreadableHistory
     from wholeturn._model.findings import Finding
     from wholeturn._model.result import Result
-    from wholeturn._text import load
+    from wholeturn._text import load, read_error
     from wholeturn._trimming.digest import digest
     from wholeturn._trimming.fit import afit, fit
     from wholeturn._trimming.loop.trimmer import Trimmer
@@ -61,5 +62,6 @@ __all__ = [
     "fit",
     "lesson",
     "load",
+    "read_error",
     "repair",
 ]

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wholeturn import UnreadableHistory
-from wholeturn._text import load, read, read_number, read_refusal
+from wholeturn._text import load, read, read_error, read_number
 from wholeturn._text.data.tolerant import TolerantReader
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
@@ -64,7 +64,7 @@ KEYSTROKES = st.sampled_from([*string.punctuation, *"\n\r\t 0k۵\u200f\u2028\x00
 
 
 def assert_result_or_placed_message(text):
-    read_refusal(text)
+    read_error(text)
     for reader in (read, load, read_number):
         try:
             reader(text)

@@ -1,19 +1,24 @@
 """A pasted API error gives up the message, the ids and the sizes that it names."""
 
 import json
+from types import SimpleNamespace
 
+import anthropic
+import openai
 import pytest
+from google.genai.errors import ClientError
 
-from wholeturn import UnreadableHistory
-from wholeturn._text import Refusal, read, read_refusal
+from tests import loopback
+from wholeturn import UnreadableHistory, fit, read_error
+from wholeturn._text import named_ids, read
 
 
 def named(index=None, *ids):
-    return Refusal(index, ids, None, None)
+    return (index, None, None, None), ids
 
 
-def sized(tokens, maximum):
-    return Refusal(None, (), tokens, maximum)
+def sized(tokens, limit, reserve=None):
+    return (None, tokens, limit, reserve), ()
 
 
 ERRORS = {
@@ -43,12 +48,37 @@ ERRORS = {
     ),
     "prompt is too long: 210266 tokens > 200000 maximum": sized(210266, 200000),
     "prompt is too long: 210,266 tokens > 200,000 maximum": sized(210266, 200000),
-    "input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000": sized(190000, 200000),
+    "input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000": sized(
+        190000, 200000, 32000
+    ),
     "This model's maximum context length is 8192 tokens. However, your messages resulted in 9000 tokens.": (
         sized(9000, 8192)
     ),
     "This model's maximum context length is 8192 tokens. However, you requested 9000 tokens (7000 in the "
-    "messages, 2000 in the completion).": sized(7000, 8192),
+    "messages, 2000 in the completion).": sized(7000, 8192, 2000),
+    "This model's maximum context length is 8192 tokens. However, you requested 9000 tokens (7000 in the "
+    "messages, 500 in the functions, and 1500 in the completion).": sized(7500, 8192, 1500),
+    "This endpoint's maximum context length is 131072 tokens. However, you requested about 140000 tokens "
+    "(120000 of text input, 4000 of tool input, 16000 in the output).": sized(124000, 131072, 16000),
+    "This endpoint's maximum context length is 131072 tokens. However, you requested about 140000 tokens "
+    "(140000 of text input).": sized(140000, 131072),
+    "This model's maximum context length is 196608 tokens. However, you requested 16384 output tokens and "
+    "your prompt contains at least 180225 input tokens, for a total of at least 196609 tokens.": sized(
+        180225, 196608, 16384
+    ),
+    "This model's maximum context length is 8192 tokens. However, you requested 100 output tokens and your "
+    "prompt contains 900000 characters": sized(None, 8192, 100),
+    "'max_tokens' or 'max_completion_tokens' is too large: 4096. This model's maximum context length is "
+    "65536 tokens and your request has 63366 input tokens (4096 > 65536 - 63366).": sized(63366, 65536, 4096),
+    "request (268914 tokens) exceeds the available context size (262144 tokens), try increasing it": sized(
+        268914, 262144
+    ),
+    "Your request exceeded model token limit: 262144 (requested: 270000)": sized(270000, 262144),
+    "InternalError.Algo.InvalidParameter: Range of input length should be [1, 129024]": sized(None, 129024),
+    "prompt token count of 130000 exceeds the limit of 128000": sized(130000, 128000),
+    "The input (140000 tokens) is longer than the model's context length (131072 tokens).": sized(
+        140000, 131072
+    ),
     "Input tokens exceed the configured limit of 272000 tokens. Your messages resulted in 300001 tokens.": (
         sized(300001, 272000)
     ),
@@ -84,16 +114,48 @@ def wrapped(error):
 @pytest.mark.parametrize("paste", [str, in_json, in_traceback, in_proxy, wrapped])
 @pytest.mark.parametrize(("error", "expected"), ERRORS.items())
 def test_an_error_is_read_and_is_not_taken_for_a_history(error, expected, paste):
-    assert read_refusal(paste(error)) == expected
+    assert (read_error(paste(error)), named_ids(paste(error))) == expected
     with pytest.raises(UnreadableHistory) as caught:
         read(paste(error))
     assert caught.value._cause.key == "unreadable.api-error"
 
 
 def test_other_text_names_nothing():
-    assert read_refusal("JSON broke at position 12 of my 3 messages. 5 left") == named()
+    assert read_error("JSON broke at position 12 of my 3 messages. 5 left") == (None,) * 4
+    assert read_error(KeyError(5)) == (None,) * 4
 
 
 def test_a_damaged_history_that_quotes_an_error_is_still_a_history():
     with pytest.raises(UnreadableHistory, match="cut off"):
         read('[{"role": "user", "content": "Error code: 400, prompt is too long"}')
+
+
+@pytest.mark.parametrize("sdk", [anthropic, openai])
+def test_a_program_catches_an_overflow_and_fits_its_request(provider, monkeypatch, sdk):
+    said = "input length and `max_tokens` exceed context limit: 9000 + 2000 > 8000"
+    monkeypatch.setitem(loopback.ERRORS, "too-long", (400, "invalid_request_error", said))
+    provider.failure = "too-long"
+    messages = [{"role": role, "content": "Hello"} for role in ["user", "assistant"] * 10 + ["user"]]
+    if sdk is anthropic:
+        create = anthropic.Anthropic(base_url=provider.url, api_key=loopback.KEY).messages.create
+    else:
+        create = openai.OpenAI(base_url=f"{provider.url}/v1", api_key=loopback.KEY).chat.completions.create
+    with pytest.raises(sdk.BadRequestError) as caught:
+        create(model="some-model", max_tokens=2000, messages=messages)
+    error = read_error(caught.value)
+    assert (error.index, error.tokens, error.limit, error.reserve) == (None, 9000, 8000, 2000)
+    assert 5000 < fit(messages, error.limit, known_tokens=error.tokens, reserve=error.reserve).tokens <= 6000
+
+    wrapped = RuntimeError("The model call failed")
+    wrapped.__cause__ = caught.value
+    assert read_error(wrapped) == error
+    with pytest.raises(Exception, match="400 Bad Request") as bare:
+        caught.value.response.raise_for_status()
+    assert read_error(bare.value) == error
+
+
+def test_the_errors_of_geminis_sdk_and_of_a_stream_are_read():
+    said = "The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)."
+    assert read_error(ClientError(400, {"error": {"message": said}})) == (None, 1200000, 1048576, None)
+    request = SimpleNamespace(headers={})
+    assert read_error(openai.APIError("Invalid value.", request, body={"param": "input[7].id"})).index == 7

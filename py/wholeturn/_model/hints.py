@@ -1,4 +1,4 @@
-"""What a format declares about itself, so that it can be recognised and counted."""
+"""What a format declares about itself, so that it is recognised and counted, and its errors are read."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -32,3 +32,15 @@ class CountingHints(NamedTuple):
     variants: Mapping[str, str] = {}  # Families that count differently behind this API.
     own_models_only: bool = False  # A name that is not known is still one of the provider's own models.
     others_measured: bool = False  # The estimate's stated error covers other makers' models too.
+
+
+class ErrorWordings(NamedTuple):
+    """How an API words its errors. Each is a regular expression, in which ` ... ` passes over a few words."""
+
+    # They name `{tokens}` of the prompt, the `{limit}`, the reply's `{reserve}`, or the `{total}` of the
+    # prompt and the reply. Of those that match, the first one with the most numbers is taken.
+    too_long: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()  # They name a message by `{index}`, or by `{position}`, which counts from 1.
+    before_ids: tuple[str, ...] = ()  # What precedes a list of ids.
+    id_prefixes: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()  # Other words by which an error is told from a history.

@@ -15,7 +15,7 @@ from .data import Json, Path, as_dict, as_text
 from .edits import NO_REPLY, Edit, apply, drop, insert, replace
 from .errors import SHAPES, UnreadableHistory
 from .findings import Violation
-from .hints import CountingHints, Signs
+from .hints import CountingHints, ErrorWordings, Signs
 from .log import Log
 from .pairs import Pairing, pair_up
 from .parts import Part
@@ -190,6 +190,7 @@ class Format(ABC):
     name: ClassVar[str]
     signs: ClassVar[Signs] = Signs()
     counting: ClassVar[CountingHints] = CountingHints()
+    error_wordings: ClassVar[ErrorWordings] = ErrorWordings()
     # What the API answers to a result without its call. It answers in English in every language.
     orphan_error: ClassVar[str] = (
         "messages.{position}.content.0: unexpected `tool_use_id` found in `tool_result` blocks: {id}. "

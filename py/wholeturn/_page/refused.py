@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from wholeturn._text import read_refusal
+from wholeturn._text import named_ids, read_error
 
 from .protocol import Settings
 from .session import Session
@@ -17,16 +17,16 @@ class Refusal(TypedDict):
 
 
 def refusal(session: Session, text: str) -> Refusal:
-    said = read_refusal(text)
-    index = _message_named(session, said.index, said.ids)
+    said, ids = read_error(text), named_ids(text)
+    index = _message_named(session, said.index, ids)
     settings: Settings = {}
-    room = (said.maximum or 0) - session.options.reserve
-    is_size_unknown = said.maximum is not None and not said.tokens and session.meter.total <= room
+    room = (said.limit or 0) - session.options.reserve
+    is_size_unknown = said.limit is not None and not said.tokens and session.meter.total <= room
     if said.tokens or is_size_unknown:
         settings["known_tokens"] = said.tokens or room + 1
     return {
         "index": index,
-        "limit": said.maximum,
+        "limit": said.limit,
         "settings": settings,
         "isSizeUnknown": is_size_unknown,
         "confirmed": [] if index is None else _confirmed(session, index),

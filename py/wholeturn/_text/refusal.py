@@ -1,85 +1,92 @@
-"""What an API's error text says about the request that it refused."""
+"""What an API's error says about the request that it refused. The wordings are in each format's folder."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
+
+from wholeturn._formats import FORMATS
 
 
 class Refusal(NamedTuple):
-    """The message at fault, the ids named, and for a prompt that is too long its size and the limit."""
+    """Each is None where the error does not say."""
 
     index: int | None  # type: ignore[assignment]  # The word for a position here, though tuples use it too.
-    ids: tuple[str, ...]
+    """The message at fault."""
     tokens: int | None
-    maximum: int | None
+    """The prompt's own size. If the error gives only a total with the reply's allowance, that total."""
+    limit: int | None
+    reserve: int | None
+    """The tokens that the request set aside for the reply, which count towards the limit."""
 
-
-_N = r"\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12}(?!\d)"
-_TOKENS = rf"(?<![\d,])(?P<tokens>{_N})"
-_MAXIMUM = rf"(?P<maximum>{_N})"
-
-# The first wording that matches wins, so those that give the prompt's own share come first.
-_TOO_LONG = (
-    # Anthropic
-    rf"{_TOKENS} tokens > {_MAXIMUM} maximum",
-    rf"exceed context limit: {_TOKENS} \+ [\d,]+ > {_MAXIMUM}",
-    # OpenAI, and servers that copy it
-    rf"maximum context length is {_MAXIMUM} tokens.{{0,80}}?\({_TOKENS} in (?:the messages|your prompt)",
-    rf"context length is {_MAXIMUM} tokens.{{0,80}}?(?:resulted in|requested(?: about)?|has) {_TOKENS}",
-    rf"exceed the configured limit of {_MAXIMUM} tokens.{{0,40}}?resulted in {_TOKENS}",
-    rf"maximum context length is {_MAXIMUM}",
-    # Gemini
-    rf"input token count (?:\({_TOKENS}\) )?exceeds the maximum number of tokens allowed \(?{_MAXIMUM}",
-    rf"input token count is {_TOKENS} but model only supports up to {_MAXIMUM}",
-    # Bedrock
-    rf"max input tokens: {_MAXIMUM}, request input token count: {_TOKENS}",
-    # xAI, Mistral
-    rf"maximum prompt length is {_MAXIMUM} but the request contains {_TOKENS}",
-    rf"prompt contains {_TOKENS} tokens.{{0,80}}?model with {_MAXIMUM} maximum",
-)
-
-_INDEX = r"\b(?:messages|input|contents)(?:\.?\[|\.|['\"], )(\d{1,9})\b"
-_GEMINI_POSITION = r"\b(?:position (\d{1,9})\b|in the `?(\d{1,9})\.`? content block)"
 
 _ID = r"[\w-]+(?:[.:][\w-]+)*"
-_PREFIXED_ID = r"\b(?:(?:srv|mcp)?toolu|tooluse|call|fc|rs|msg|ctc|ws)_(?!ids?\b)[\w-]+"
-_LISTED_IDS = (
-    r"(?:`tool_result` blocks|immediately after|response messages|following Ids|duplicate Ids|with id"
-    rf"|with call_id|for function call(?! output)|(?<=Item)(?= '))"
-    rf"(?:: ?| [`']| (?=\S*[\d_]))({_ID}(?:, {_ID})*)"
-)
-
-_ERROR_MARKS = (
-    r"Error code: \d{3}|API ?Error|BadRequest|invalid_request_error|ValidationException|INVALID_ARGUMENT"
-    r"""|Traceback \(most recent|["']error["']: ?[{"']|prompt is too long|Input is too long"""
-    r"|exceeds the context window|Please ensure that|thought_signature|No tool (?:call|output) found"
-    r"|messages with role '|message with 'tool_calls'|provided without its required"
-    r"|`tool_(?:use|result)` (?:ids|block)"
-    r"|\bmessages\.\d|['.](?:messages|input|contents)\[\d"
-    r"|conversation must (?:start|end|alternate)|content blocks must"
+# How SDKs, proxies and Python itself frame any API's error.
+_FRAMES = (
+    r"Error code: \d{3}",
+    "API ?Error",
+    "BadRequest",
+    r"Traceback \(most recent",
+    r"""["']error["']: ?[{"']""",
 )
 _LONGEST = 100_000
+_MOST_CAUSES = 10
 
 
-def read_refusal(text: str) -> Refusal:
-    """Read an error as it was pasted: alone, inside JSON or at the end of a traceback."""
-    text = _plain(text)
-    ids = [
-        name
-        for match in re.finditer(f"{_LISTED_IDS}|{_PREFIXED_ID}", text)
-        for name in (match[1] or match[0]).split(", ")
-    ]
-    sizes = next(
-        (match.groupdict() for wording in _TOO_LONG if (match := re.search(wording, text, re.I))), {}
-    )
-    tokens, maximum = (
-        int(size.replace(",", "")) if (size := sizes.get(name)) else None for name in ("tokens", "maximum")
-    )
-    return Refusal(_index(text), tuple(dict.fromkeys(ids)), tokens, maximum)
+def read_error(text_or_exception: str | BaseException) -> Refusal:
+    """Read an API's error: as an SDK raised it, or as text, alone, inside JSON or in a traceback.
+
+    The result has `index`, `tokens`, `limit` and `reserve`, each None where the error does not say.
+    """
+    text = _plain(" ".join(_texts(text_or_exception)))
+    sizes = max(_numbers("too_long", text), key=len, default={})
+    if "total" in sizes:
+        sizes["tokens"] = max(sizes["total"] - sizes.get("reserve", 0), 0)
+    place = next(_numbers("places", text), {})
+    index = max(place["position"] - 1, 0) if "position" in place else place.get("index")
+    return Refusal(index, sizes.get("tokens"), sizes.get("limit"), sizes.get("reserve"))
+
+
+def named_ids(text: str) -> tuple[str, ...]:
+    """Return the ids of the calls and items that an error names."""
+    listed = rf"(?:{'|'.join(_wordings('before_ids'))})(?:: ?| [`']| (?=\S*[\d_]))({_ID}(?:, {_ID})*)"
+    prefixed = rf"\b(?:{'|'.join(_wordings('id_prefixes'))})_(?!ids?\b)[\w-]+"
+    matches = re.finditer(f"{listed}|{prefixed}", _plain(text))
+    return tuple(dict.fromkeys(name for match in matches for name in (match[1] or match[0]).split(", ")))
 
 
 def is_refusal(text: str) -> bool:
     """Say whether the text reads like an API's error."""
-    return bool(re.search(_ERROR_MARKS, _plain(text))) or read_refusal(text).maximum is not None
+    marks = "|".join((*_FRAMES, *_wordings("marks")))
+    return bool(re.search(marks, _plain(text))) or read_error(text).limit is not None
+
+
+def _texts(error: object) -> Iterator[str]:
+    """Yield an exception's words, with those of the response and of the exceptions that it wraps."""
+    for _ in range(_MOST_CAUSES):
+        yield str(error)
+        # An error in a stream prints without its `param`, and a bare HTTP client's without the response.
+        yield str(getattr(error, "body", None) or "")
+        with suppress(RuntimeError):  # httpx raises one for a response that has not been read.
+            yield str(getattr(getattr(error, "response", None), "text", ""))
+        if (error := getattr(error, "__cause__", None)) is None:
+            break
+
+
+def _wordings(kind: str) -> list[str]:
+    return [wording for format in FORMATS.values() for wording in getattr(format.error_wordings, kind)]
+
+
+def _numbers(kind: str, text: str) -> Iterator[dict[str, int]]:
+    """Yield the numbers, by name, of each wording that the text has."""
+    for wording in _wordings(kind):
+        pattern = re.sub(r"\{([a-z]+)\}", _number_pattern, wording).replace(" ... ", ".{0,120}?")
+        if match := re.search(pattern, text, re.IGNORECASE):
+            yield {name: int(typed.replace(",", "")) for name, typed in match.groupdict().items() if typed}
+
+
+def _number_pattern(placeholder: re.Match[str]) -> str:
+    return rf"(?<!\d)(?<!\d,)(?P<{placeholder[1]}>\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,12}})(?!\d)"
 
 
 def _plain(text: str) -> str:
@@ -92,11 +99,3 @@ def _plain(text: str) -> str:
     text = re.sub(r"(?<!\\)\\++u00([0-7][0-9a-fA-F])", lambda match: chr(int(match[1], 16)), text)
     text = re.sub(r"\\++[nrt]?", lambda match: "" if match[0][-1] == "\\" else " ", text)
     return " ".join(text.replace("&gt;", ">").split())
-
-
-def _index(text: str) -> int | None:
-    if match := re.search(_INDEX, text):
-        return int(match[1])
-    if re.search("thought.?signature", text, re.I) and (match := re.search(_GEMINI_POSITION, text)):
-        return max(int(match[1] or match[2]) - 1, 0)  # Gemini's prose counts from 1.
-    return None

@@ -15,6 +15,7 @@ from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 
 from . import rules
+from .errors import WORDINGS
 
 
 class Anthropic(Format):
@@ -33,6 +34,7 @@ class Anthropic(Format):
         block_hints=("thinking", "redacted_thinking", "compaction", "image", "document"),
     )
     counting = CountingHints("claude")
+    error_wordings = WORDINGS
     measurable = True
     strict_system = True
 

@@ -15,6 +15,7 @@ from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 
 from . import rules
+from .errors import WORDINGS
 
 _MEDIA = ("image", "document", "video", "audio")
 
@@ -26,6 +27,7 @@ class Bedrock(Format):
         body_hints=("modelId", "toolConfig", "inferenceConfig"),
     )
     counting = CountingHints("claude", others_measured=True)
+    error_wordings = WORDINGS
     orphan_error = (
         "The number of toolResult blocks at messages.{position}.content exceeds the number of "
         "toolUse blocks of previous turn."

@@ -11,6 +11,7 @@ from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 
 from . import rules
+from .errors import WORDINGS
 from .parts import CALL, HALVES, RESPONSE, SIGNATURE, has_untyped_parts, key_in, read_part
 from .rules import opener_of, opens_on_call, since
 
@@ -21,6 +22,7 @@ class Gemini(Format):
     name = "gemini"
     signs = Signs(test=has_untyped_parts, list_key="contents")
     counting = CountingHints("gemini", own_models_only=True)
+    error_wordings = WORDINGS
     orphan_error = "Please ensure that function response turn comes immediately after a function call turn."
     role_names: ClassVar[Mapping[str, str]] = {
         "model": "assistant",

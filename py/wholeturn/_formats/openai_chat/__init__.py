@@ -13,6 +13,7 @@ from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 
 from . import rules
+from .errors import WORDINGS
 
 
 class OpenAIChat(Format):
@@ -25,6 +26,7 @@ class OpenAIChat(Format):
         block_hints=("image_url", "input_audio", "file"),
     )
     counting = CountingHints("gpt-4", variants={"gpt-5": "gpt-5-chat"})
+    error_wordings = WORDINGS
     orphan_error = "messages with role 'tool' must be a response to a preceeding message with 'tool_calls'."
     role_names: ClassVar[Mapping[str, str]] = {
         **Format.role_names,

@@ -16,6 +16,7 @@ from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 
 from . import rules
+from .errors import WORDINGS
 from .items import PLAIN_CALLS, is_tool_item, repeated_outputs, side_of, type_of
 
 
@@ -35,6 +36,7 @@ class OpenAIResponses(Format):
         list_key="input",
     )
     counting = CountingHints("gpt-5")
+    error_wordings = WORDINGS
     orphan_error = "No tool call found for function call output with call_id {id}."
     role_names: ClassVar[Mapping[str, str]] = {**Format.role_names, "developer": "system"}
     answers_late = True

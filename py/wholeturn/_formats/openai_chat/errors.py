@@ -1,0 +1,42 @@
+"""How OpenAI words its errors, and the other servers that take this format."""
+
+from wholeturn._model.hints import ErrorWordings
+
+_LENGTH = "maximum context length is {limit} tokens ... "
+
+WORDINGS = ErrorWordings(
+    too_long=(
+        # OpenAI, DeepSeek and OpenRouter. The brackets may list tools too, so the total is the surer.
+        _LENGTH
+        + r"requested (?:about )?{total} tokens \( ... {reserve} (?:in|for) the (?:completion|output)",
+        _LENGTH + r"\({tokens} in (?:the messages|your prompt)[,;] {reserve} (?:in|for) the completion",
+        _LENGTH + "(?:resulted in|requested(?: about)?) {total} tokens",
+        "exceed the configured limit of {limit} tokens ... resulted in {tokens}",
+        "maximum context length is {limit}",
+        # vLLM
+        _LENGTH + "requested {reserve} output tokens ... contains (?:at least )?{tokens} input tokens",
+        _LENGTH + "requested {reserve} output tokens",
+        "is too large: {reserve} ... " + _LENGTH + "has {tokens} input tokens",
+        _LENGTH + "has {tokens} (?:input )?tokens",
+        "passed {tokens} input tokens and requested {reserve} output ... context length is only {limit}",
+        r"prompt \(length {tokens}\) is longer than the maximum model length of {limit}",
+        # llama.cpp
+        r"request \({tokens} tokens\) exceeds the available context size \({limit} tokens",
+        # Kimi
+        r"exceeded model token limit: {limit}(?: \(requested: {total})?",
+        # Qwen
+        r"range of input length should be \[1, {limit}",
+        # Copilot
+        "prompt token count of {tokens} exceeds the limit of {limit}",
+        # Together
+        r"input \({tokens} tokens\) is longer than the model's context length \({limit} tokens",
+        # xAI
+        "maximum prompt length is {limit} but the request contains {tokens}",
+        # Mistral
+        "prompt contains {tokens} tokens ... model with {limit} maximum",
+    ),
+    places=(r"""\bmessages(?:\.?\[|['"], ){index}""",),
+    before_ids=("response messages",),
+    id_prefixes=("call",),
+    marks=("messages with role '", "message with 'tool_calls'", r"['.]messages\[\d"),
+)
