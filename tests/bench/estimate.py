@@ -120,16 +120,19 @@ def report():
     for length in 20, 500, 5000:
         texts = (source[start : start + length] for start in range(10_000))
         history = view([{"role": "user", "content": text} for text in texts])
-        times = [microseconds(count, history.parts) for count in (Estimator(history).message, quarter)]
+        times = [microseconds(count, history) for count in (Estimator(history).whole, quarter)]
         print("{:5} characters: {:.2f} µs a message, characters / 4: {:.2f} µs".format(length, *times))
 
 
-def quarter(parts):
+def quarter(message, parts):
     return sum(len(part.text) for part in parts) / 4
 
 
-def microseconds(count, messages):
-    times = timeit.repeat(lambda: list(map(count, messages)), timer=time.process_time, number=1, repeat=5)
+def microseconds(count, history):
+    messages, parts = history.messages, history.parts
+    times = timeit.repeat(
+        lambda: list(map(count, messages, parts)), timer=time.process_time, number=1, repeat=5
+    )
     return min(times) / len(messages) * 1e6
 
 

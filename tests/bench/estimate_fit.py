@@ -60,7 +60,11 @@ def terms(record):
 
     def total(weights):
         estimator = Estimator(history, weights)
-        return sum(map(estimator.message, history.parts)) + estimator.preamble() + estimator.framing()
+        return (
+            sum(map(estimator.whole, history.messages, history.parts))
+            + estimator.preamble()
+            + estimator.framing()
+        )
 
     base = total(Weights())
     rounding = (len(history) + 1) / 2  # Each count is rounded up.

@@ -11,7 +11,7 @@ from wholeturn._model.findings import RULES
 
 ROWS = {}
 UNFIXABLE = {"no-messages", "search-result-altered", "mixed-function-styles", "media-from-assistant"}
-UNFIXABLE |= {"foreign-message", "unsupported-role"}
+UNFIXABLE |= {"foreign-message", "unsupported-role", "content-elsewhere"}
 
 
 def rows(format, key, settings):
@@ -178,6 +178,16 @@ def anthropic_rows():
     row("results spread and out of order", "", USER, assistant(a, b), user(rb), user(ra))
     row("a space among real texts", "", USER, assistant(text(), text(" "), text()), USER)
     row("a block of a new type", "", user({"type": "fallback"}))
+    row("text under another key", "content-elsewhere 0", {"role": "user", "text": "Hello."})
+    row("a text block with another key", "content-elsewhere 0", user({"type": "text", "value": "Hello."}))
+    row(
+        "the same in a result",
+        "content-elsewhere 2",
+        *ask,
+        user(result("a", content=[{"type": "text", "value": "x"}])),
+    )
+    row("the same in a final reply", "content-elsewhere 1", USER, said("assistant", [], said="Hello."))
+    row("nothing but bookkeeping", "empty-message 1", USER, said("user", [], id="m", timestamp=1))
 
 
 def chat_rows():
@@ -231,6 +241,8 @@ def chat_rows():
     row("nothing at all", "no-messages None")
     row("a call from the user", "call-from-user 0", calls("a") | USER)
     row("another API's block", "foreign-message 1", USER, assistant({"type": "tool_use"}), USER)
+    row("text under another key", "content-elsewhere 0", {"role": "user", "text": "Hello."})
+    row("reasoning alone", "empty-message 1", USER, said("assistant", None, reasoning_content="Hmm."), USER)
 
 
 def responses_rows():
@@ -290,6 +302,7 @@ def responses_rows():
     row("items that stand alone", "", USER, {"type": "web_search_call", "id": "ws_1"}, {"type": "new"})
     row("a call with the user's role", "call-from-user 1", USER, call("a", role="user"))
     row("an unknown role", "unsupported-role 0", said("human"))
+    row("text under another key", "content-elsewhere 0", {"role": "user", "text": "Hello."})
 
 
 def gemini_rows():
@@ -359,6 +372,7 @@ def gemini_rows():
     row("nothing at all", "no-messages None")
     row("a call from the user", "call-from-user 0", person(text, a))
     row("another API's block", "foreign-message 1", task, user({"type": "tool_result"}))
+    row("text under another key", "content-elsewhere 0", {"role": "user", "parts": [], "text": "Hello."})
 
 
 def bedrock_rows():
@@ -452,6 +466,7 @@ def bedrock_rows():
         task,
         modelId="claude-opus-5",
     )
+    row("text under another key", "content-elsewhere 0", {"role": "user", "text": "Hello."})
 
 
 def lesson_rows():

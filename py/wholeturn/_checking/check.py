@@ -5,6 +5,7 @@ from typing import Any
 
 from wholeturn._formats import FormatName, view
 from wholeturn._formats.recognise import foreign_messages
+from wholeturn._formats.shared.message_rules import unless_filled
 from wholeturn._model.findings import Finding, Violation
 from wholeturn._model.history import History
 
@@ -23,7 +24,8 @@ def violations(history: History, confirmed: Collection[str] = ()) -> list[Violat
     found = foreign_messages(history)
     # What the rules say of a message that they cannot read would mislead, and their fixes would harm it.
     foreign = {violation.index for violation in found}
-    found += (violation for violation in history.format.violations(history) if violation.index not in foreign)
+    own = (violation for violation in history.format.violations(history) if violation.index not in foreign)
+    found += (unless_filled(history, violation) for violation in own)
     if history.log:  # A finished run ends on the answer. The agent adds to it before it sends it again.
         found = [violation for violation in found if violation.code != "ends-on-assistant"]
     found = [each._replace(severity="error") if each.code in confirmed else each for each in found]

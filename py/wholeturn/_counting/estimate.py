@@ -9,10 +9,13 @@ from typing import Any
 from wholeturn._model.data import Json, as_dict, as_list, as_text, to_json
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import FREE, is_filled
 
 from . import fitted, media, settings
 from .families import CLAUDE_TOOLS, FAMILIES, Weights, identify
 from .text import counter
+
+_DEPTH = 6  # Deeper values count as their JSON.
 
 
 class Estimator:
@@ -21,9 +24,18 @@ class Estimator:
     def __init__(self, history: History, weights: Weights | None = None) -> None:
         self._history = history
         self._model = identify(history.format, as_text(history.model))
-        self._family = FAMILIES[self._model.family]
+        self._family = FAMILIES[self._model.family]._replace(patches=self._model.patches)
         self._weights = weights or fitted.WEIGHTS[self._model.family]
         self._count = counter(fitted.TEXT[self._family.tokenizer])
+
+    def whole(self, message: Json, parts: list[Part]) -> float:
+        """A message's parts, and whatever else it holds that is not known to be free."""
+        tokens = self.message(parts)
+        if unread := self._history.format.unread(message, parts):
+            # Gateways and logs repeat one text under several keys, and a model is shown it once.
+            seen = {part.text for part in parts}
+            tokens += sum(self._unknown(path[-1], value, seen) for path, value in unread)
+        return tokens
 
     def text(self, text: str) -> float:
         return self._count(text) * self._weights.text_rate
@@ -53,6 +65,7 @@ class Estimator:
                 tokens += media.price(part.raw, self._family, self.text)[0]
             elif tools := as_list(part.raw.get("tools")):
                 tokens += weights.added + sum(self._tool(as_dict(tool)) for tool in tools)
+                tokens += self._unknown("", {**part.raw, "tools": None}, set())
             else:
                 tokens += self._mixed(part)
         return tokens + written * weights.text_rate + (weights.parallel if calls > 1 else 0)
@@ -61,6 +74,9 @@ class Estimator:
         """The system prompt, tools and output schema in the body, or 0 if it has none."""
         body, weights = self._history.body, self._weights
         tokens = self._system_and_tools(*self._history.format.preamble(body))
+        tokens += sum(
+            self._unknown(key, body.get(key), set()) for key in self._history.format.counting.prompt_keys
+        )
         if schema := settings.output_schema(body):
             rates = weights.output_field, weights.output_words_rate, weights.output_json_rate
             tokens += weights.output + self._schema(schema, *rates)
@@ -120,6 +136,23 @@ class Estimator:
             if 0 < len(payload) < len(text):
                 text = text.replace(to_json(payload)[1:-1], "", 1)
         return tokens + self.text(text)
+
+    def _unknown(self, key: Any, value: Any, seen: set[Any], depth: int = 0) -> float:
+        """A value of which nothing is known but its key. It is text, unless it is plainly something else."""
+        if key in FREE or not is_filled(value):
+            return 0
+        if isinstance(value, (str, bytes)):
+            if value in seen:
+                return 0
+            seen.add(value)
+            if isinstance(value, bytes) or (key in media.SEALED_KEYS and " " not in value):
+                return media.sealed(value)
+        if block := media.block_for(key, value):
+            return media.price(block, self._family, self.text)[0]
+        inner = [(key, item) for item in as_list(value)] or list(as_dict(value).items())
+        if not inner or depth > _DEPTH:
+            return self.text(as_text(value) or to_json(value))
+        return sum(self._unknown(*entry, seen, depth + 1) for entry in inner)
 
     def _thinking(self, part: Part, beside: list[Part]) -> float:
         # Only a message with a call can belong to the reply in progress, whose thinking every model reads.

@@ -39,6 +39,7 @@ class Family(NamedTuple):
     pixels: int | None  # To a token. None where the size does not matter.
     page: int  # Of a PDF.
     built_in: int  # A tool that the provider defines.
+    patches: int = 0  # Where an image costs by its patches: the most that it has if no detail is asked for.
 
 
 # Media and built-in tools are round figures, after the providers' guides and the few recordings with them.
@@ -56,7 +57,16 @@ FAMILIES = {
     "nova-2": Family("gemma", 500, 750, 2300, 200),
     "other": _GPT,
 }
-CLAUDE_TOOLS = {"web_search": 1700, "code_execution": 4200, "computer": 1200, "bash": 250, "tool_search": 380}
+CLAUDE_TOOLS = {
+    "web_search": 1700,
+    "code_execution": 4200,
+    "browser_toolset": 6300,
+    "computer_toolset": 4230,
+    "computer": 1200,
+    "bash": 250,
+    "tool_search": 380,
+}
+HIGH_PATCHES, ORIGINAL_PATCHES = 2500, 10_000
 
 _NAMES = (
     (r"gemini-(1\b|2\.0)", "gemini-2.0"),
@@ -75,6 +85,7 @@ class Model(NamedTuple):
     named: bool  # Whether the name said which model it is.
     tool_prompt: tuple[int, int] = (0, 0)  # As published: when the model may call a tool, and when it must.
     keeps_thinking: bool = True  # Whether the thinking of finished replies stays in the prompt.
+    patches: int = 0  # As in `Family`.
 
 
 @lru_cache(maxsize=64)
@@ -85,11 +96,18 @@ def identify(format: Format, name: str) -> Model:
         return _claude(name if "claude" in name else f"claude-{name.rpartition('/')[2]}")
     family = next((family for pattern, family in _NAMES if re.search(pattern, name)), None)
     if family:
-        return Model(format.counting.variants.get(family, family), True)
+        return Model(format.counting.variants.get(family, family), True, patches=_patches(name))
     if name and "inference-profile" not in name and not format.counting.own_models_only:
         return Model("other", True)
     family = format.counting.usual_family
     return Model(family, False, (496, 588) if family == "claude" else (0, 0))
+
+
+def _patches(name: str) -> int:
+    """GPT counts an image in patches from 5.2 on, and from 5.6 on keeps its original size by default."""
+    match = re.search(r"gpt-(\d)(?:\.(\d+))?(?!\d)", name[:200])
+    version = (int(match[1]), int(match[2] or 0)) if match else (0, 0)
+    return ORIGINAL_PATCHES if version >= (5, 6) else HIGH_PATCHES if version >= (5, 2) else 0
 
 
 def _claude(name: str) -> Model:

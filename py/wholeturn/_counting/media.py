@@ -6,15 +6,18 @@ from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_list, as_text
 
-from .families import Family
+from .families import HIGH_PATCHES, ORIGINAL_PATCHES, Family
 
 _TYPES = {"image", "document", "audio", "file", "image_url", "computer_screenshot"}
-_TYPES |= {"input_image", "input_file", "input_audio"}
+_TYPES |= {"input_image", "input_file", "input_audio", "video_url", "audio_url"}
 _KEYS = ("image", "document", "video", "audio", "inlineData", "inline_data", "fileData", "file_data")
 _PAYLOADS = ("data", "bytes", "file_data", "image_url", "url")
 _SOURCES = {*_PAYLOADS[:-1], "source", "file", "input_audio", "file_id", "file_url", "fileUri", "file_uri"}
+_SOURCES |= {"video_url", "audio_url"}
 _LABELS = ("media_type", "mimeType", "mime_type", "format", "type", "filename")
 _DEPTH = 8
+SEALED_KEYS = ("signature", "data", "encrypted_content", "thought_signature", "thoughtSignature")
+_IMAGE_STARTS = ("data:image/", "iVBORw0KGgo", "/9j/", "R0lGOD", "UklGR")  # PNG, JPEG, GIF, WebP in base64.
 
 _BYTES_PER_TOKEN = 4
 _SOUND_BYTES_PER_TOKEN = 500  # 32 tokens a second at 128 kbit/s. Video at 1 Mbit/s comes to much the same.
@@ -22,6 +25,9 @@ _BYTES_PER_PAGE = 50_000  # For a document whose pages cannot be counted.
 _UNSEEN_SOUND = 2000  # A minute.
 _USUAL_IMAGE = 1600
 _IMAGE_HEADER = 65_536
+# https://developers.openai.com/api/docs/guides/images-vision
+_PATCH = 32 * 32
+_PATCH_RATE = 1.2
 
 
 def sealed(value: Any) -> float:
@@ -40,10 +46,23 @@ def enclosed(value: Any, depth: int = 0) -> Iterator[Json]:
         if "encrypted_content" in block or _is_media(block):
             yield block
             return
+        if block.get("type") == "image_generation_call":
+            yield {"type": "image", "data": block.get("result")}
+            return
         children = list(block.values())
     for child in children if depth < _DEPTH else ():
         if child and not isinstance(child, (str, int, float)):
             yield from enclosed(child, depth + 1)
+
+
+def block_for(key: Any, value: Any) -> Json | None:
+    """A media block for a value under an unknown key, if the value is media."""
+    if isinstance(value, str):
+        return {"type": "image", "data": value} if value.startswith(_IMAGE_STARTS) else None
+    block = as_dict(value)
+    if key == "audio" and block.keys() & {"id", "data"}:  # An earlier spoken reply.
+        return {"type": "audio", "data": block.get("data")}
+    return block if _is_media(block) else None
 
 
 def _is_media(block: Json) -> bool:
@@ -77,7 +96,7 @@ def price(block: Json, family: Family, text: Callable[[str], float]) -> tuple[fl
     size = len(data) * 3 // 4 if isinstance(data, str) else len(data)
     label = " ".join(labels).lower()
     if "image" in label or "screenshot" in label:
-        return _image(_decoded(data, _IMAGE_HEADER), family, fields.get("detail") == "low"), payload
+        return _image(_decoded(data, _IMAGE_HEADER), family, fields.get("detail")), payload
     if "audio" in label or "video" in label:
         return size / _SOUND_BYTES_PER_TOKEN or _UNSEEN_SOUND, payload
     content = _decoded(data, size + 3)
@@ -111,10 +130,16 @@ def _decoded(data: str | bytes, length: int) -> bytes:
         return b""
 
 
-def _image(start: bytes, family: Family, low_detail: bool) -> float:
-    if low_detail:
+def _image(start: bytes, family: Family, detail: Any) -> float:
+    if detail == "low":
         return 85
-    if family.pixels and (area := _area(start)):
+    area = _area(start)
+    if family.patches and area:
+        most = (
+            HIGH_PATCHES if detail == "high" else ORIGINAL_PATCHES if detail == "original" else family.patches
+        )
+        return min(area / _PATCH, most) * _PATCH_RATE
+    if family.pixels and area:
         return min(area / family.pixels + 10, family.image)
     return min(family.image, _USUAL_IMAGE)
 

@@ -34,6 +34,8 @@ class Meter:
         ignored = history.format.ignored(history)
         self.history = history
         self.costs = [0] * ignored + costs[ignored:]
+        for index in history.format.expired(history):
+            self.costs[index] = 0
         self.fixed = fixed
         self.total = fixed + sum(self.costs)
         self.counted = counted
@@ -41,13 +43,15 @@ class Meter:
 
     @classmethod
     def offline(cls, history: History, known_tokens: int | None = None) -> Meter:
-        """Counts that the messages carry, or else the estimate, scaled to a total that is known."""
-        if not history.format.has_text:
+        """Counts that the messages carry, or else the estimate. Either is scaled to a total that is known."""
+        if history.format.has_text:
+            estimator = Estimator(history)
+            costs = list(map(ceil, map(estimator.whole, history.messages, history.parts)))
+            fixed = ceil(estimator.preamble() + estimator.framing())
+        else:
             costs = [message["tokens"] for message in history.messages]
-            return cls(history, costs, history.format.fixed_tokens(history.body), history.format.counted, 1)
-        estimator = Estimator(history)
-        costs = [ceil(estimator.message(parts)) for parts in history.parts]
-        meter = cls(history, costs, ceil(estimator.preamble() + estimator.framing()), "estimated", 1)
+            fixed = history.format.fixed_tokens(history.body)
+        meter = cls(history, costs, fixed, history.format.counted, 1)
         if history.log and (sizes := history.log.prompt_sizes()):
             meter = meter._fitted_to_log(sizes)
         return meter.calibrated(known_tokens) if known_tokens else meter
@@ -71,7 +75,7 @@ class Meter:
         # Rounding the running total, not each count, keeps the sum exact.
         running = [round(total * scale) for total in accumulate(self.costs, initial=fixed)]
         costs = [after - before for before, after in pairwise(running)]
-        meter = Meter(self.history, costs, running[0], self.counted, scale * (self.scale or 1))
+        meter = Meter(self.history, costs, running[0], "estimated", scale * (self.scale or 1))
         meter.unlogged = round(unlogged * scale)
         return meter
 
@@ -85,9 +89,9 @@ class Meter:
             return (yield from _ask_counts(messages))
         format = self.history.format
         if not format.has_text:
-            return [message["tokens"] for message in format.as_dicts(messages)]
+            return [ceil(message["tokens"] * self.scale) for message in format.as_dicts(messages)]
         estimator = Estimator(self.history)
-        return [ceil(estimator.message(format.parts(m, 0)) * self.scale) for m in format.as_dicts(messages)]
+        return [ceil(estimator.whole(m, format.parts(m, 0)) * self.scale) for m in format.as_dicts(messages)]
 
 
 def _ask_counts(messages: Sequence[Any]) -> Steps[list[int]]:

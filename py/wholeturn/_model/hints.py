@@ -30,6 +30,7 @@ class CountingHints(NamedTuple):
 
     usual_family: str = "other"  # Where no model is named.
     variants: Mapping[str, str] = {}  # Families that count differently behind this API.
+    prompt_keys: tuple[str, ...] = ()  # What else in a body joins the prompt. Its other keys are settings.
     own_models_only: bool = False  # A name that is not known is still one of the provider's own models.
     others_measured: bool = False  # The estimate's stated error covers other makers' models too.
 

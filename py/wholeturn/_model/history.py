@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from .data import Json, Path, as_dict, as_text
 from .edits import NO_REPLY, Edit, apply, drop, insert, replace
@@ -20,6 +20,9 @@ from .log import Log
 from .pairs import Pairing, pair_up
 from .parts import Part
 from .result import Counted
+from .unread import KnownKeys, Unread
+
+_T = TypeVar("_T")
 
 
 class History:
@@ -39,6 +42,7 @@ class History:
         self.model = model or as_text(self.body.get("model") or self.body.get("modelId"))
         self.messages = format.as_dicts(originals)
         self.roles = format.roles(self.messages)
+        self._derived: dict[Any, Any] = {}
         self.log: Log | None = None  # Set by the reader of an agent's log.
 
     def __len__(self) -> int:
@@ -74,6 +78,12 @@ class History:
             if roles[index] == roles[index + 1]:
                 ends[index] = ends[index + 1]
         return ends
+
+    def derived(self, work_out: Callable[[History], _T]) -> _T:
+        """What a format works out from the whole history, kept for the next message that needs it."""
+        if work_out not in self._derived:
+            self._derived[work_out] = work_out(self)
+        return self._derived[work_out]  # type: ignore[no-any-return]
 
     def runs(self, role: str) -> Iterable[range]:
         start, roles, ends = 0, self.roles, self.run_ends
@@ -191,6 +201,7 @@ class Format(ABC):
     signs: ClassVar[Signs] = Signs()
     counting: ClassVar[CountingHints] = CountingHints()
     error_wordings: ClassVar[ErrorWordings] = ErrorWordings()
+    known_keys: ClassVar[KnownKeys] = KnownKeys({})
     # What the API answers to a result without its call. It answers in English in every language.
     orphan_error: ClassVar[str] = (
         "messages.{position}.content.0: unexpected `tool_use_id` found in `tool_result` blocks: {id}. "
@@ -239,6 +250,10 @@ class Format(ABC):
     @abstractmethod
     def parts(self, message: Json, index: int) -> list[Part]: ...
 
+    def unread(self, message: Json, parts: list[Part]) -> Unread:
+        """What the message holds that is in none of its parts, and is not known to be free."""
+        return self.known_keys.unread(message, parts)
+
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
         """The system prompt and the tool definitions that the body holds outside its messages."""
         return "", []
@@ -255,7 +270,7 @@ class Format(ABC):
 
     def ties(self, history: History) -> Iterable[tuple[int, int]]:
         """Spans of messages, first and last, that no cut may run through."""
-        spans = ((call.at, result.at) for call, result in history.pairing.pairs)
+        spans = ((call.at, result.at) for call, result in (*history.pairing.pairs, *history.pairing.updates))
         return [span if span[0] < span[1] else span[::-1] for span in spans]
 
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
@@ -265,6 +280,10 @@ class Format(ABC):
     def ignored(self, history: History) -> int:
         """How many messages at the start the server does not read."""
         return 0
+
+    def expired(self, history: History) -> Iterable[int]:
+        """Later messages that are still sent, but no longer shown to the model."""
+        return ()
 
     def answer_span(self, history: History, call: int) -> range:
         """Where the results of the calls in a message belong."""
@@ -324,6 +343,7 @@ class Format(ABC):
         paths = [part.path for part in history.parts[index] if part.kind == "thinking"]
         if not paths or len(paths) < len(history.parts[index]):
             return [drop(path, "thinking") for path in paths]
-        if history.run_ends[index] > index + 1 and history.parts[index + 1]:
-            return [drop((index,), "thinking")]  # The reply goes on in the next message.
+        goes_on = history.run_ends[index] > index + 1 and history.parts[index + 1]  # In the next message.
+        if goes_on and not self.unread(history.messages[index], history.parts[index]):
+            return [drop((index,), "thinking")]
         return [replace((index, self.content_key), [self.text_block(NO_REPLY)], "thinking")]

@@ -5,7 +5,7 @@ nearest earlier reply that made a call with its id.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from .parts import Part
@@ -16,6 +16,8 @@ class Pairing(NamedTuple):
     unanswered: list[Part]
     orphans: list[Part]
     duplicates: list[Part]  # Further results for a call that has one.
+    updates: list[tuple[Part, Part]]  # Further results for a call that an interim one left open.
+    running: list[Part]  # The calls that are still left open at the end.
 
 
 def pair_up(
@@ -44,11 +46,13 @@ def pair_up(
         one.unanswered + other.unanswered,
         one.orphans + other.orphans,
         one.duplicates + other.duplicates,
+        one.updates,
+        one.running,
     )
 
 
 # For each id or name: the latest reply that made such calls, and their positions among all calls.
-_Waiting = dict[str, tuple[int, deque[int]]]
+_Waiting = dict[Hashable, tuple[int, deque[int]]]
 
 
 class _Ledger:
@@ -60,6 +64,9 @@ class _Ledger:
         self.answers: list[Part | None] = []
         self.ids: _Waiting = {}
         self.names: _Waiting = {}
+        self.named_ids: _Waiting = {}  # Where calls share an id, their names still tell them apart.
+        self.running: dict[str, Part] = {}
+        self.updates: list[tuple[Part, Part]] = []
         self.overtaken: dict[str, list[int]] = {}  # Calls still open when a later reply used their id.
         self.strays: list[Part] = []
         self.duplicates: list[Part] = []
@@ -70,13 +77,19 @@ class _Ledger:
         self._wait(self.ids, call.id, reply)
         if self.by_name or not call.id:
             self._wait(self.names, call.name, reply)
+        if self.by_name and call.id:
+            self._wait(self.named_ids, (call.id, call.name), reply)
         self.calls.append(call)
         self.answers.append(None)
 
     def result(self, result: Part, reply: int) -> None:
         same_id = self.ids.get(result.id) if result.id or not result.name else None
         same_name = self.names.get(result.name) if result.name else None
-        position = self._first_open(same_id[1]) if same_id else None
+        position = None
+        if same_id and same_name and (both := self.named_ids.get((result.id, result.name))):
+            position = self._first_open(both[1]) if both[0] == same_id[0] else None
+        if position is None and same_id:
+            position = self._first_open(same_id[1])
         if position is None and self.overtaken.get(result.id):
             position = self.overtaken[result.id].pop()
         # A name is weak evidence: it holds only within the latest reply, and only where an id is missing.
@@ -86,6 +99,12 @@ class _Ledger:
                 position = None
         if position is not None:
             self.answers[position] = result
+            if result.interim:
+                self.running[result.id] = self.calls[position]
+        elif result.id in self.running:
+            self.updates.append((self.running[result.id], result))
+            if not result.interim:
+                del self.running[result.id]
         elif (made := same_id if result.id else same_name) and made[0] == reply:
             self.duplicates.append(result)
         else:
@@ -109,9 +128,11 @@ class _Ledger:
             [call for call, answer in outcomes if not answer],
             orphans,
             self.duplicates,
+            self.updates,
+            list(self.running.values()),
         )
 
-    def _wait(self, waiting: _Waiting, key: str, reply: int) -> None:
+    def _wait(self, waiting: _Waiting, key: Hashable, reply: int) -> None:
         entry = waiting.get(key)
         if entry is None or entry[0] != reply:
             entry = waiting[key] = (reply, deque())

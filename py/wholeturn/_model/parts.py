@@ -18,6 +18,7 @@ class Part(NamedTuple):
     text: str = ""
     id: str = ""
     name: str = ""
+    interim: bool = False  # A result that leaves its call open for further ones.
 
     @property
     def at(self) -> int:

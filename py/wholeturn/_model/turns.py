@@ -73,6 +73,12 @@ def is_typed(history: History, index: int) -> bool:
     )
 
 
+def _is_ours(history: History, index: int) -> bool:
+    """Such as the message that `repair` puts before an opening greeting."""
+    parts = history.format.parts(history.messages[index], index)
+    return bool(parts) and all(part.kind == "text" and part.text.startswith(MARK) for part in parts)
+
+
 def latest_typed(history: History) -> int | None:
     return next((index for index in reversed(range(len(history))) if is_typed(history, index)), None)
 
@@ -85,7 +91,8 @@ def split(history: History, starts: list[int], pins: Collection[int], *, recalls
     held = {turns.of(end): "rule" for stray in _far_strays(history, starts) for end in stray}
     held.pop(-1, None)
     # Where the model greets first, the task comes in the first turn.
-    if set(history.roles[: starts[0]]) <= {"system"} and any(is_typed(history, i) for i in turns.span(0)):
+    untasked = all(history.roles[i] == "system" or _is_ours(history, i) for i in range(starts[0]))
+    if untasked and any(is_typed(history, i) for i in turns.span(0)):
         held[0] = "task"
     held.update((turn, "pinned") for turn in map(turns.of, pins) if turn >= 0)
     kept_old = [*range(starts[0]), *(index for turn in held for index in turns.span(turn))]

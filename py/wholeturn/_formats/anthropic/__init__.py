@@ -13,6 +13,7 @@ from wholeturn._model.findings import Violation
 from wholeturn._model.hints import CountingHints, Signs
 from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import KnownKeys
 
 from . import rules
 from .errors import WORDINGS
@@ -35,6 +36,24 @@ class Anthropic(Format):
     )
     counting = CountingHints("claude")
     error_wordings = WORDINGS
+    known_keys = KnownKeys(
+        {
+            # A loop may append the whole response, with its usage and its reason to stop.
+            "message": (
+                *("clear_at", "output_config", "model", "usage", "container", "context_management"),
+                *("stop_reason", "stop_sequence", "stop_details"),
+            ),
+            "text": ("text", "citations", "parsed_output"),
+            "call": ("input", "caller", "toolset_name"),
+            "result": ("tool_use_id", "is_error", "toolset_name"),
+            "server_call": ("input", "caller", "server_name"),
+            "server_result": ("tool_use_id", "content", "is_error", "caller"),
+            "thinking": ("thinking", "signature", "data"),
+            "compaction": ("content", "encrypted_content", "signature"),
+            "media": ("source", "file_id", "citations", "transformations"),
+        },
+        lists=("content",),
+    )
     measurable = True
     strict_system = True
 

@@ -13,6 +13,7 @@ from wholeturn._model.findings import Violation
 from wholeturn._model.hints import CountingHints, Signs
 from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import KnownKeys
 
 from . import rules
 from .errors import WORDINGS
@@ -26,8 +27,20 @@ class Bedrock(Format):
         block_keys=("text", "toolUse", "toolResult", "reasoningContent", "image", "document", "cachePoint"),
         body_hints=("modelId", "toolConfig", "inferenceConfig"),
     )
-    counting = CountingHints("claude", others_measured=True)
     error_wordings = WORDINGS
+    counting = CountingHints("claude", prompt_keys=("promptVariables",), others_measured=True)
+    known_keys = KnownKeys(
+        {
+            "message": (),
+            "text": ("text", "qualifiers"),
+            **dict.fromkeys(("call", "server_call"), ("toolUseId", "input")),
+            **dict.fromkeys(("result", "server_result"), ("toolUseId",)),
+            "thinking": ("text", "signature", "redactedContent"),
+            "media": ("format", "source", "citations"),
+        },
+        wrappers=("toolUse", "toolResult", "reasoningContent", "reasoningText", "guardContent", *_MEDIA),
+        lists=("content",),
+    )
     orphan_error = (
         "The number of toolResult blocks at messages.{position}.content exceeds the number of "
         "toolUse blocks of previous turn."
@@ -102,12 +115,20 @@ def _part(block: Json, path: Path) -> Part:
         return Part("thinking", path, block, as_text(as_dict(inner.get("reasoningText")).get("text")))
     if key in _MEDIA:
         return Part("media", path, block, name=key)
+    if key == "guardContent" and (guarded := as_text(as_dict(inner.get("text")).get("text"))):
+        return Part("text", path, block, guarded)
+    if key == "guardContent" and inner.get("image"):
+        return Part("media", path, block, name=key)
+    if sum(value is not None for value in block.values()) > 1:
+        return Part("other", path, block, to_json(block), name=key)
     if key == "citationsContent":
         return Part("other", path, block, _text(inner.get("content")), name=key)
     return Part("other", path, block, "" if key == "cachePoint" else to_json(block.get(key)), name=key)
 
 
 def _text(content: Any) -> str:
+    if not isinstance(content, (list, tuple)):
+        return as_text(content) or (to_json(content) if content else "")
     # Results do not nest, so one that does is not followed down.
     nests = {"toolResult", "citationsContent"}
     texts = (_part(b, ()).text if nests.isdisjoint(b) else to_json(b) for b in as_dicts(content))

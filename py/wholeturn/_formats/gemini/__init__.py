@@ -9,10 +9,11 @@ from wholeturn._model.findings import Violation
 from wholeturn._model.hints import CountingHints, Signs
 from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import KnownKeys
 
 from . import rules
 from .errors import WORDINGS
-from .parts import CALL, HALVES, RESPONSE, SIGNATURE, has_untyped_parts, key_in, read_part
+from .parts import CALL, HALVES, MEDIA, RESPONSE, SIGNATURE, has_untyped_parts, key_in, read_part
 from .rules import opener_of, opens_on_call, since
 
 _SYSTEM = ("systemInstruction", "system_instruction")
@@ -23,6 +24,16 @@ class Gemini(Format):
     signs = Signs(test=has_untyped_parts, list_key="contents")
     counting = CountingHints("gemini", own_models_only=True)
     error_wordings = WORDINGS
+    known_keys = KnownKeys(
+        {
+            "message": (),
+            **dict.fromkeys(("text", "thinking"), ("text", "thought", *SIGNATURE)),
+            "call": ("args", *SIGNATURE),
+            "result": ("response", "parts", "scheduling", *SIGNATURE),
+            "media": (*MEDIA, *SIGNATURE, "mediaResolution", "media_resolution"),
+        },
+        wrappers=HALVES,
+    )
     orphan_error = "Please ensure that function response turn comes immediately after a function call turn."
     role_names: ClassVar[Mapping[str, str]] = {
         "model": "assistant",

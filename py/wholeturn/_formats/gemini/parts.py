@@ -9,7 +9,7 @@ CALL = ("functionCall", "function_call")
 RESPONSE = ("functionResponse", "function_response")
 HALVES = CALL + RESPONSE
 SIGNATURE = ("thoughtSignature", "thought_signature")
-_MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
+MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
 
 
 def key_in(data: Json, spellings: tuple[str, ...]) -> str:
@@ -39,7 +39,7 @@ def read_part(value: Any, path: Path) -> Part:
         return Part("thinking", path, part, as_text(part.get("text")))
     if part.get("text") is not None:
         return Part("text", path, part, as_text(part["text"]))
-    if key := key_in(part, _MEDIA):
+    if key := key_in(part, MEDIA):
         return Part("media", path, part, name=key)
     rest = {key: value for key, value in part.items() if value and key not in SIGNATURE}
     return Part("other", path, part, to_json(rest), name=str(next(iter(rest), "")))

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from wholeturn._formats.shared.openai_content import content_parts, content_text
+from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, content_text
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, insert, replace
 from wholeturn._model.findings import Violation
 from wholeturn._model.hints import CountingHints, Signs
 from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import KnownKeys
 
 from . import rules
 from .errors import WORDINGS
@@ -25,8 +26,18 @@ class OpenAIChat(Format):
         body_hints=("functions", "max_completion_tokens", "response_format", "stream_options"),
         block_hints=("image_url", "input_audio", "file"),
     )
-    counting = CountingHints("gpt-4", variants={"gpt-5": "gpt-5-chat"})
     error_wordings = WORDINGS
+    counting = CountingHints("gpt-4", variants={"gpt-5": "gpt-5-chat"}, prompt_keys=("system", "documents"))
+    known_keys = KnownKeys(
+        {
+            **BLOCK_KEYS,
+            "message": ("annotations",),
+            "call": ("arguments", "input", "parsed_arguments"),
+            "result": ("tool_call_id", "tool_call_ids"),
+        },
+        wrappers=("function", "custom"),
+        lists=("content",),
+    )
     orphan_error = "messages with role 'tool' must be a response to a preceeding message with 'tool_calls'."
     role_names: ClassVar[Mapping[str, str]] = {
         **Format.role_names,

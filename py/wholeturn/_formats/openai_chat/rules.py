@@ -12,6 +12,7 @@ from wholeturn._model.parts import Part
 
 # Ids have a limit. It is widely reported as 40, but not documented, so only twice that is an error.
 _USUAL_ID_LIMIT = 40
+_REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
 _OPENAI_MODEL = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d)(?!oss)")
 
 
@@ -59,7 +60,8 @@ def _message_violations(history: History) -> Iterator[Violation]:
         elif calls and not isinstance(calls, (list, tuple)):
             yield message_rules.MALFORMED_CONTENT.at(index, [replace((index, "tool_calls"), [calls])])
         elif not calls and message.get("content") in (None, []):
-            if message["role"] == "tool":
+            # Other servers send the model's reasoning beside the content, and it must not be lost.
+            if message["role"] == "tool" or any(map(message.get, _REASONING_KEYS)):
                 yield message_rules.EMPTY_MESSAGE.at(index, [replace((index, "content"), "")])
             elif not (history.parts[index] or message.get("refusal") or message.get("audio")):
                 yield message_rules.EMPTY_MESSAGE.at(index, [drop((index,))])

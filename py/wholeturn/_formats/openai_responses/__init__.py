@@ -7,17 +7,32 @@ that are not named here pass through as the model's own.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from wholeturn._formats.shared.openai_content import content_parts, content_text
+from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, content_text
 from wholeturn._model.data import Json, as_dicts, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, drop, insert, replace
 from wholeturn._model.findings import Violation
 from wholeturn._model.hints import CountingHints, Signs
 from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import KnownKeys, Unread
 
 from . import rules
 from .errors import WORDINGS
 from .items import PLAIN_CALLS, is_tool_item, repeated_outputs, side_of, type_of
+
+_PAYLOADS = ("arguments", "input", "output")
+_WITHOUT_PAYLOAD = ("message", "reasoning", "compaction")
+_NOT_SHOWN = ("id", "call_id", "type", "status", "fingerprint")
+_LABELS = (
+    "call_id",
+    "namespace",
+    "caller",
+    "async",
+    "execution",
+    "created_by",
+    "server_label",
+    "parsed_arguments",
+)
 
 
 class OpenAIResponses(Format):
@@ -35,8 +50,21 @@ class OpenAIResponses(Format):
         test=is_tool_item,
         list_key="input",
     )
-    counting = CountingHints("gpt-5")
     error_wordings = WORDINGS
+    counting = CountingHints("gpt-5", prompt_keys=("prompt",))
+    known_keys = KnownKeys(
+        {
+            **BLOCK_KEYS,
+            "message": ("phase",),
+            "thinking": ("summary", "encrypted_content"),
+            "compaction": ("encrypted_content", "created_by"),
+            **dict.fromkeys(
+                ("call", "server_call", "server_result"), ("arguments", "input", "output", *_LABELS)
+            ),
+            "result": ("arguments", "input", *_LABELS),
+        },
+        lists=("output",),
+    )
     orphan_error = "No tool call found for function call output with call_id {id}."
     role_names: ClassVar[Mapping[str, str]] = {**Format.role_names, "developer": "system"}
     answers_late = True
@@ -61,13 +89,18 @@ class OpenAIResponses(Format):
             return [Part("compaction", (index,), message)]
         side = side_of(message)
         call_id = as_text(message.get("call_id") or message.get("approval_request_id") or message.get("id"))
-        payload = next((message[key] for key in ("arguments", "input", "output") if key in message), None)
-        if payload is None:
-            payload = {
-                k: v for k, v in message.items() if k not in ("id", "call_id", "type", "status", "result")
-            }
+        payloads = [message[key] for key in _PAYLOADS if message.get(key) is not None]
+        if side == "other" or not payloads:
+            payloads = [{key: value for key, value in message.items() if key not in _NOT_SHOWN}]
+        text = "\n".join(map(content_text, payloads))
         name = "" if side.endswith("result") else as_text(message.get("name")) or kind
-        return [Part(side, (index,), message, content_text(payload), call_id, name)]
+        return [Part(side, (index,), message, text, call_id, name)]
+
+    def unread(self, message: Json, parts: list[Part]) -> Unread:
+        whole = type_of(message) not in _WITHOUT_PAYLOAD and all(
+            message.get(key) is None for key in _PAYLOADS
+        )
+        return [] if whole else super().unread(message, parts)  # Such an item's text has all of it.
 
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
         return content_text(body.get("instructions")), as_dicts(body.get("tools"))

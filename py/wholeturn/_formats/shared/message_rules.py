@@ -137,7 +137,7 @@ EMPTY_MESSAGE = Rule(
     "empty-message",
     "This message has no content.",
     source="https://github.com/anomalyco/opencode/pull/6383",
-    fix="Removes the message; a result gets an empty string",
+    fix="Removes the message; a result, or a reply with reasoning, gets an empty string",
     stage=Stage.EMPTINESS,
 )
 
@@ -185,3 +185,23 @@ REPEATED_ROLE = Rule(
     source="https://github.com/langchain-ai/langchainjs/issues/6724",
     severity="warning",
 )
+
+
+CONTENT_ELSEWHERE = Rule(
+    "content-elsewhere",
+    "This has no content where the API looks for it, but it holds something under another key.",
+    source="The SDKs' types",
+    varies="Warning where the emptiness would be one",
+)
+
+
+def unless_filled(history: History, violation: Violation) -> Violation:
+    """Nothing is removed for being empty while something is in it, under whatever key."""
+    index = violation.index
+    if index is None or not (violation.rule.stage is Stage.EMPTINESS or violation.rule is ENDS_ON_ASSISTANT):
+        return violation
+    removed = {edit.path[1:] for edit in violation.fix if edit.action == "drop"}
+    for path, _ in history.format.unread(history.messages[index], history.parts[index]):
+        if any(path[:length] in removed for length in range(len(path) + 1)):
+            return CONTENT_ELSEWHERE.at(index, detail=str(path[-1]))._replace(severity=violation.severity)
+    return violation

@@ -5,6 +5,12 @@ from typing import Any
 from wholeturn._model.data import Json, Path, as_dict, as_list, as_text, to_json
 from wholeturn._model.parts import Part
 
+_MEDIA = ("image_url", "file", "input_audio", "input_image", "input_file", "video_url", "audio_url")
+BLOCK_KEYS = {
+    "text": ("text", "refusal", "annotations", "logprobs", "parsed"),
+    "media": (*_MEDIA, "detail", "file_id", "file_data", "file_url", "filename"),
+}
+
 
 def content_parts(message: Json, index: int) -> list[Part]:
     content = message.get("content")
@@ -25,6 +31,6 @@ def _block(block: Json, path: Path) -> Part:
     kind = as_text(block.get("type"))
     if kind.endswith("text") or kind == "refusal":
         return Part("text", path, block, as_text(block.get("text") or block.get("refusal")))
-    if kind in ("image_url", "file", "input_audio", "input_image", "input_file"):
+    if kind in _MEDIA:
         return Part("media", path, block, name=kind)
     return Part("other", path, block, to_json(block), name=kind)

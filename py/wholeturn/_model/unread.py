@@ -1,0 +1,91 @@
+"""What a message holds beyond its parts. It is counted as text, and never taken for emptiness."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .data import Json, Path, as_dict
+from .parts import Part
+
+Unread = list[tuple[Path, Any]]  # Each value with its path inside the message.
+
+# No model is shown these, wherever they stand.
+FREE = frozenset(
+    ("type", "role", "id", "name", "index", "status", "cache_control", "prompt_cache_breakpoint", "timestamp")
+)
+
+
+class KnownKeys:
+    """The keys that a format reads or knows to be free: those of a message, and of each kind of part.
+
+    A kind that is left out is one whose text holds all of its block. `wrappers` hold more keys of the same
+    block, and `lists` hold the blocks inside a result.
+    """
+
+    def __init__(
+        self, keys: Mapping[str, Iterable[str]], wrappers: Iterable[str] = (), lists: Iterable[str] = ()
+    ) -> None:
+        self.keys = {kind: FREE.union(names) for kind, names in keys.items()}
+        self.wrappers, self.lists = frozenset(wrappers), frozenset(lists)
+
+    def unread(self, message: Json, parts: list[Part]) -> Unread:
+        found: Unread = []
+        holding = set()  # The message's keys that its parts come from.
+        for part in parts:
+            if len(part.path) == 1:  # The message is its own only part.
+                return self._in_block(message, part.kind, ())
+            holding.add(part.path[1])
+            if part.raw is message:
+                continue
+            path = part.path[1:]
+            if part.raw:
+                # Where `text` holds something other than a string, the part has none of it.
+                odd = part.kind == "text" and not part.text and part.raw.get("text")
+                found += [(path, part.raw)] if odd else self._in_block(part.raw, part.kind, path)
+            elif value := _at(message, path):  # It is no block at all.
+                found.append((path, value))
+        if (known := self.keys.get("message")) is not None:
+            for key in message:
+                if key not in known and key not in holding and is_filled(message[key]):
+                    found.append(((key,), message[key]))
+        return found
+
+    def _in_block(self, block: Json, kind: str, path: Path) -> Unread:
+        known = self.keys.get(kind)
+        if known is None or known.issuperset(block):
+            return []
+        found: Unread = []
+        for key, value in block.items():
+            if key in known or not is_filled(value):
+                continue
+            if key in self.lists and kind.endswith("result"):
+                found += self._in_result(value, (*path, key))
+            elif key in self.wrappers and len(path) < 5 and (inner := as_dict(value)):
+                found += self._in_block(inner, kind, (*path, key))
+            else:
+                found.append(((*path, key), value))
+        return found
+
+    def _in_result(self, content: Any, path: Path) -> Unread:
+        """A result's text has all of its content, except for what stands beside the text of a block."""
+        found: Unread = []
+        for position, value in enumerate(content if isinstance(content, (list, tuple)) else ()):
+            block = as_dict(value)
+            is_text = "text" in block or block.get("type") in ("text", "input_text", "output_text")
+            if value and (not block or (is_text and not isinstance(block.get("text") or "", str))):
+                found.append(((*path, position), value))
+            elif is_text:
+                found += self._in_block(block, "text", (*path, position))
+        return found
+
+
+def is_filled(value: Any) -> bool:
+    """Like `bool`, which some objects that people keep on a message refuse, such as arrays."""
+    return (
+        bool(value) if isinstance(value, (str, bytes, int, float, list, tuple, dict)) else value is not None
+    )
+
+
+def _at(value: Any, path: Path) -> Any:
+    for step in path:
+        value = value[step]
+    return value
