@@ -71,7 +71,7 @@ class Server:
         return [name for name in self.requests if part in name]
 
     def answer(self, path):
-        name = path.removeprefix(self.prefix) or "index.html"
+        name = path.removeprefix(self.prefix) + ("index.html" if path.endswith("/") else "")
         self.requests.append(name)
         if name not in self.files:
             return 404, {}, b""

@@ -57,10 +57,10 @@ def test_every_screen_passes_axe_and_fits_its_width(page, visit, lang, theme, wi
 def test_the_keyboard_alone_chooses_an_example_and_moves_the_budget(visit):
     page = visit()
     expect(output(page)).to_be_visible()
-    for key in ("Tab", "Tab", "Tab", "Enter", "Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(budget(page)).to_have_value("8200")
-    for key in ("Tab", "Tab", "Tab", "Tab", "ArrowLeft"):
+    for key in (*["Tab"] * 9, "ArrowLeft"):  # Past the header, and the invitation with its terms.
         page.keyboard.press(key)
     expect(verdict(page)).to_contain_text("5,500 of 8,100")
     page.keyboard.press("PageDown")

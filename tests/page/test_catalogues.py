@@ -26,7 +26,9 @@ PYTHON = {
     for book in (DATA, FINDINGS, SHAPES, notice, say)
     for name, text in book.templates.items()
 }
-PAGE = "\n".join(path.read_text("utf-8") for path in WEB.glob("src/**/*.ts*"))
+PAGE = "\n".join(
+    path.read_text("utf-8") for path in [*WEB.glob("src/**/*.ts*"), *WEB.glob("build/lesson/*.js")]
+)
 EXAMPLES = json.loads((WEB / "content/examples/index.json").read_text("utf-8"))
 
 

@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { bundlePage, script } from "./bundle.js";
 import { readExercises } from "./exercises.js";
 import { digest, text, writeFolder, zip } from "./files.js";
+import { lessonFiles, lessonSteps } from "./lesson/pages.js";
 import { licenses } from "./licenses.js";
 import { offlineWorker } from "./offline.js";
 import { indexPage } from "./page.js";
@@ -48,6 +49,7 @@ const page = await bundlePage(
     "exercise-ids": `export const exerciseIds = ${JSON.stringify(exercises.ids)};`,
     exercises: `const contents = ${JSON.stringify(exercises.contents)};
       export const contentOf = (id) => contents[id];`,
+    "lesson-steps": `export const lessonSteps = ${JSON.stringify(lessonSteps)};`,
     ...examples(python),
     runtime: `export const downloads = ${JSON.stringify(Object.fromEntries(downloads))};
       export const wheelName = ${JSON.stringify(basename(wheel))};`,
@@ -55,7 +57,9 @@ const page = await bundlePage(
   { CLAUDE_ORIGIN: JSON.stringify(claudeOrigin) },
 );
 for (const [name, content] of page.files) site.set(name, content);
-site.set("index.html", await indexPage(page, asset("icon.svg", text("icon.svg")), claudeOrigin));
+const icon = asset("icon.svg", text("icon.svg"));
+site.set("index.html", await indexPage(page, icon, claudeOrigin));
+for (const [name, content] of await lessonFiles(python, icon)) site.set(name, content);
 site.set("embed.js", await script("src/host/embed.ts"));
 site.set("sw.js", await offlineWorker(site));
 site.set("licenses.txt", licenses(micropip));

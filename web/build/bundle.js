@@ -79,3 +79,30 @@ export async function bundlePage(modules, define) {
   const chunks = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path);
   return { files, entry, styles: cssBundle, chunks };
 }
+
+/** The lesson's files, with the names of its one script and its one style sheet. */
+export async function bundleLesson(modules) {
+  const { outputFiles } = await build({
+    entryPoints: { lesson: "src/learn/main.tsx" },
+    format: "iife",
+    outdir: "assets",
+    entryNames: "[name]-[hash]",
+    loader: { ".woff2": "file" },
+    plugins: [virtual(modules)],
+  });
+  const files = outputFiles.map(({ path, contents }) => [`assets/${basename(path)}`, contents]);
+  const named = (ending) => files.find(([name]) => name.endsWith(ending))[0];
+  return { files, script: named(".js"), styles: named(".css") };
+}
+
+/** Imports TypeScript into the build itself. It is not shipped, so it does not count among the sources. */
+export async function moduleOf(entry, modules) {
+  const { outputFiles } = await esbuild.build({
+    ...common,
+    entryPoints: [entry],
+    format: "esm",
+    loader: { ".css": "empty" },
+    plugins: [virtual(modules)],
+  });
+  return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+}

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { script } from "./bundle.js";
 import { fill, integrity, text, web } from "./files.js";
+import { cardAddress } from "./lesson/card.js";
 
 const FRAME = web("src/exercises/confined.frame.ts");
 
@@ -9,6 +10,9 @@ export const title = JSON.parse(text("content/en/site.json"))["page.title"];
 
 export async function indexPage({ entry, styles, chunks }, icon, claudeOrigin) {
   const links = [
+    `<meta property="og:title" content="${title}">`,
+    `<meta property="og:image" content="${cardAddress("learn/card.png")}">`,
+    '<meta name="twitter:card" content="summary_large_image">',
     `<link rel="icon" href="${icon}">`,
     `<link rel="stylesheet" href="${styles}">`,
     ...chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),

@@ -8,11 +8,14 @@ const json = JSON.stringify;
 const data = (value) => `export default ${json(value)}`;
 const lazy = (name) => `() => import(${json(`virtual:${name}`)})`;
 
-const LANGUAGES = ["en", "fa"];
+export const LANGUAGES = ["en", "fa"];
 
 /** The sentences of one language, by the name of their file. The exercises' own join those of their screen. */
 function catalogueParts(code, exercises) {
-  const files = readdirSync(web("content", code)).filter((file) => file.endsWith(".json"));
+  // The lesson's pages carry their own words.
+  const files = readdirSync(web("content", code)).filter(
+    (file) => file.endsWith(".json") && file !== "learn.json",
+  );
   const parts = Object.fromEntries(
     files.sort().map((file) => [basename(file, ".json"), JSON.parse(text("content", code, file))]),
   );

@@ -3,6 +3,7 @@ import { place } from "./state/place";
 import "./ui/base.css";
 import "./ui/persian.css";
 import "./ui/controls.css";
+import "./ui/masthead.css";
 import "./app/app.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";

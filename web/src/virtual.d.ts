@@ -29,6 +29,11 @@ declare module "virtual:exercise-ids" {
   export const exerciseIds: readonly [ExerciseId, ...ExerciseId[]];
 }
 
+declare module "virtual:lesson-steps" {
+  /** In the lesson's order. `title` is by language, and `right` is one of the `choices` of its question. */
+  export const lessonSteps: { id: string; title: Record<string, string>; choices: string[]; right: string }[];
+}
+
 declare module "virtual:exercises" {
   interface Content {
     file: string;

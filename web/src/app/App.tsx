@@ -3,10 +3,12 @@ import { Playground } from "../playground/Playground";
 import { PythonStatus } from "../playground/PythonStatus";
 import { FullPageLink } from "../sharing/FullPageLink";
 import { linkProblem } from "../state/links/open";
-import { goTo, place, themeOptions } from "../state/place";
+import { goTo, lessonLink, place, themeOptions } from "../state/place";
 import { Select } from "../ui/choices";
-import { t } from "../ui/i18n";
+import { language, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
+import { lessonPath } from "../ui/lessonPath";
+import { WithTerms } from "../ui/Term";
 import { Header, QuestionHeader } from "./Header";
 
 const Exercises = lazy(async () => (await import("../exercises/Exercises")).Exercises);
@@ -21,6 +23,7 @@ export function App() {
       {!compact && (isQuestion ? <QuestionHeader /> : <Header />)}
       <main class="stack">
         {compact && <h1 class="unseen">{t("page.title")}</h1>}
+        {!compact && !exercise && !isQuestion && <Invitation />}
         {linkProblem.value && (
           <p class="notice error" role="alert">
             {t(`link.${linkProblem.value}`)}
@@ -42,6 +45,14 @@ export function App() {
   );
 }
 
+function Invitation() {
+  return (
+    <p class="hint invitation">
+      <WithTerms text={t("page.invitation")} /> <a href={lessonLink()}>{t("page.invitation-link")}</a>
+    </p>
+  );
+}
+
 function Colophon() {
   return (
     <>
@@ -52,6 +63,9 @@ function Colophon() {
         onChange={(name) => goTo({ theme: name || undefined })}
       />
       <span role="status">{isStored.value && t("page.stored")}</span>
+      <a class="glossary-link" href={`${lessonPath(language.value)}#glossary`}>
+        {t("page.glossary")}
+      </a>
       <a href="licenses.txt" target="_blank" rel="noopener">
         {t("page.licences")}
       </a>

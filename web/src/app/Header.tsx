@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { exerciseIds } from "../state/exerciseIds";
-import { goTo, loadLanguage, place } from "../state/place";
+import { goTo, lessonLink, loadLanguage, place } from "../state/place";
 import { language, languages, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { ExamplesMenu } from "./ExamplesMenu";
@@ -35,6 +35,7 @@ export function Header() {
       <div class="masthead">
         <h1 dir="ltr">wholeturn</h1>
         <nav class="tabs" aria-label={t("header.parts")}>
+          <a href={lessonLink()}>{t("header.learn")}</a>
           <button type="button" aria-pressed={!exercise} onClick={() => goTo({ exercise: undefined })}>
             {t("header.playground")}
           </button>

@@ -5,6 +5,8 @@ export interface Result {
   passed: boolean;
   /** From 0 to 1. */
   score: number;
+  /** The name of the answer that was chosen, for a step of the lesson. */
+  choice?: string;
 }
 
 export type Message = { source: "wholeturn"; version: 1 } & (
@@ -34,6 +36,6 @@ export function reportHeight(): void {
   });
 }
 
-export function reportResult({ exercise, passed, score }: Result): void {
-  post({ ...ours, type: "result", exercise, passed, score });
+export function reportResult({ exercise, passed, score, choice }: Result): void {
+  post({ ...ours, type: "result", exercise, passed, score, ...(choice && { choice }) });
 }

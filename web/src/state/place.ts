@@ -1,6 +1,7 @@
 /** Which part of the site is shown, and how. */
 import { effect, signal } from "@preact/signals";
-import { languages, setLanguage, t } from "../ui/i18n";
+import { language, languages, setLanguage, t } from "../ui/i18n";
+import { lessonPath } from "../ui/lessonPath";
 
 export interface Place {
   exercise?: string;
@@ -24,6 +25,10 @@ effect(() => {
 
 export const themeOptions = (): [string, string][] =>
   ["", "light", "dark"].map((name) => [name, t(`theme.${name || "auto"}`)]);
+
+/** The lesson, in the reader's language and theme. */
+export const lessonLink = (): string =>
+  lessonPath(language.value) + (place.value.theme ? `#theme=${place.value.theme}` : "");
 
 export function knownLanguage(tag: string | undefined): string | undefined {
   const code = tag?.toLowerCase().split(/[-_]/)[0] ?? "";

@@ -24,11 +24,16 @@ export async function catalogueOf(code: string): Promise<typeof english> {
   return (await translations[code]?.load())?.default ?? english;
 }
 
+/** For a page that brings its own words. */
+export function speak(code: string, catalogue: typeof english): void {
+  locale.value = localeFor(code, catalogue);
+}
+
 export async function setLanguage(code: string): Promise<void> {
   wanted = code;
   const loaded = await catalogueOf(code);
   if (wanted !== code) return;
-  locale.value = localeFor(code, loaded);
+  speak(code, loaded);
   document.documentElement.lang = code;
   document.documentElement.dir = t("language.direction");
   document.title = t("page.title");

@@ -10,7 +10,7 @@ const isMirrored = () => t("language.direction") === "rtl";
 export const colour = (name: string) => `var(--${name})`;
 
 /** A generous guess, since the build draws without a browser that could measure. */
-export const textWidth = (text: string, size = 13) => text.length * size * (isMirrored() ? 0.5 : 0.6);
+export const textWidth = (text: string, size = 13) => text.length * size * (isMirrored() ? 0.52 : 0.58);
 
 export type Drawn = [height: number, drawing: ComponentChildren];
 
@@ -52,14 +52,25 @@ interface LabelProps {
   size?: number;
   ink?: string;
   bold?: boolean;
+  /** Runs up the page, for a block that is too narrow. */
+  upright?: boolean;
 }
 
-export function Label({ x, y, text, anchor = "middle", size = 13, ink = "muted", bold }: LabelProps) {
+export function Label({
+  x,
+  y,
+  text,
+  anchor = "middle",
+  size = 13,
+  ink = "muted",
+  bold,
+  upright,
+}: LabelProps) {
   const mirrored = isMirrored();
   const opposite = { start: "end", middle: "middle", end: "start" } as const;
   return (
     <text
-      transform={`matrix(${mirrored ? -1 : 1} 0 0 1 ${x} ${y})`}
+      transform={`matrix(${mirrored ? -1 : 1} 0 0 1 ${x} ${y})${upright ? " rotate(-90) translate(0 4)" : ""}`}
       text-anchor={mirrored ? opposite[anchor] : anchor}
       font-size={size}
       font-weight={bold ? 600 : undefined}

@@ -18,7 +18,7 @@ interface Props {
   scale?: number;
   /** Draws only the history and the budget, for a reader who is to predict the rest. */
   hideOutcome?: boolean;
-  /** Leaves the turns unmarked, for a reader who has not met them yet. */
+  /** Leaves the turns unmarked, for a reader who has not met them yet and may split one. */
   hideTurns?: boolean;
   /** For a pointer. A block can be too thin to touch, so offer a checkbox for each message too. */
   onChoose?(index: number): void;
@@ -54,6 +54,7 @@ export function Picture(props: Props) {
       .filter(({ block, width }) => width > (block.kind === "setup" ? 5 : 0));
     const looks: Look[] = KINDS.filter((kind) => seen.some(({ block }) => block.kind === kind));
     if (!hideOutcome) looks.push("dropped");
+    if (!hideOutcome && (hideTurns || seen.some(({ block }) => block.unpaired))) looks.push("unpaired");
     const keys = looks.map((look): Key => [t(`picture.${look}`), <Tile key={look} look={look} />]);
     if (!hideOutcome && !hideTurns) keys.push([t("picture.held"), <Lock key="held" />]);
     const [height, drawnKeys] = legend(keys, hideOutcome ? LOWER : BOTTOM + 38, width);
@@ -157,17 +158,19 @@ function Bracket({ span: { group, start, end }, hideOutcome }: { span: Span; hid
   if (!turn) names = [t("picture.task")];
   const isSent = total([group], "sent") > 0;
   const outcome = isSent ? fate === "recalled" && t("picture.recalled") : t("picture.dropped");
-  if (outcome && !hideOutcome) names.unshift(`${names[0]}: ${outcome}`);
+  if (outcome && !hideOutcome) names.unshift(...names.map((name) => `${name}: ${outcome}`));
   const locked = !hideOutcome && isSent && fate === "held";
   const lock = locked ? 14 : 0;
-  const name = names.find((text) => textWidth(text) + lock < end - start - 3) ?? "";
-  const middle = (start + end + lock) / 2;
+  // The task's name matters most, and may reach over the gap to the first turn.
+  const room = end - start + (turn ? -3 : 12);
+  const name = names.find((text) => textWidth(text) + lock < room) ?? "";
+  const middle = Math.max((start + end + lock) / 2, lock + textWidth(name) / 2);
   return (
     end > start && (
       <>
         <path d={`M${start} ${UPPER - 3}v-4H${end}v4`} fill="none" stroke={colour("edge")} />
         <Label x={middle} y={UPPER - 13} text={name} ink="ink" />
-        {locked && <Lock x={Math.max(0, middle - textWidth(name) / 2 - 12)} y={UPPER - 24} />}
+        {locked && <Lock x={middle - textWidth(name) / 2 - 12} y={UPPER - 24} />}
       </>
     )
   );

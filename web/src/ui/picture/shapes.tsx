@@ -51,7 +51,8 @@ export const Lock = ({ x = 2, y = 1 }) => (
 interface Props {
   box: Box;
   look: Look;
-  tokens: number;
+  /** The size to write on it. */
+  tokens?: number;
   /** The blocks that follow it in its turn. */
   later: Box[];
 }
@@ -60,9 +61,13 @@ export function Message({ box: { block, x, width, gone }, look, tokens, later }:
   const [fill, edge, ink] = LOOKS[look];
   const { index, name = "", kind } = block;
   const numbered = index === undefined ? "" : `#${number(index)}`;
-  const title = [`${numbered} ${name}`.trim(), numbered].find((text) => textWidth(text, 12) < width);
+  const title = [`${numbered} ${name}`.trim(), numbered].find((text) => textWidth(text, 12) < width - 3);
   const socket = kind === "result" && hasSocket(width) ? PLUG_DEPTH + 4 : 0;
-  const size = number(tokens);
+  const size = tokens === undefined || kind === "many" ? "" : number(tokens);
+
+  // The task and a note matter more than their sizes, so their names are turned to fit.
+  const isUpright =
+    (kind === "typed" || kind === "note") && name && !title?.includes(name) && width > 14 && width < 36;
 
   // Where each of a call's plugs ends: in one of its results or, if it has none, in the air.
   let plugs = later
@@ -85,8 +90,9 @@ export function Message({ box: { block, x, width, gone }, look, tokens, later }:
             stroke={colour(edge)}
           />
         ))}
-      {title && <Label x={width / 2} y={20} text={title} size={12} ink={ink} bold />}
-      {kind !== "many" && textWidth(size, 12) < width - socket - 3 && (
+      {isUpright && <Label x={width / 2} y={HEIGHT / 2} text={name} size={12} ink={ink} bold upright />}
+      {!isUpright && title && <Label x={width / 2} y={20} text={title} size={12} ink={ink} bold />}
+      {!isUpright && size && textWidth(size, 12) < width - socket - 3 && (
         <Label x={(width + socket) / 2} y={PLUG_Y + 4} text={size} size={12} ink={ink} />
       )}
     </>

@@ -1,0 +1,149 @@
+"""The lesson, as a reader and a host page meet it."""
+
+import gzip
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.support import axe_violations, wait_until
+
+pytestmark = pytest.mark.cold_start  # The lesson has no Python to borrow.
+STEPS = ["list", "growth", "cut", "turns", "lost", "strategies", "counting", "cache"]
+RAW = re.compile(r"\b(?:learn|term|picture|page|header)\.[a-z]+[.\s]|\{\{?[a-zA-Z]+\}|:::|\]\(|undefined|NaN")
+
+
+def figure(page, name):
+    return page.locator(f"[data-figure={name}] .live")
+
+
+def status(page, name):
+    return figure(page, name).get_by_role("status")
+
+
+def test_a_reader_moves_every_figure_with_the_keyboard_and_no_python(page, site):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url.removeprefix(site.url)))
+    page.goto(f"{site.url}learn/")
+    assert page.locator("section[data-step]").evaluate_all("all => all.map(s => s.dataset.step)") == STEPS
+
+    def press(name, role, label, *keys):
+        figure(page, name).get_by_role(role, name=label).focus()
+        for key in keys:
+            page.keyboard.press(key)
+
+    page.get_by_role("button", name="context window").press("Enter")
+    expect(page.locator(":popover-open")).to_contain_text("The most tokens that a model can handle")
+    page.keyboard.press("Escape")
+
+    press("run", "button", "Next", *["Enter"] * 3)
+    expect(status(page, "run")).to_contain_text("Request 2: the program sends all 3 messages")
+    press("run", "button", "We are six", "Enter")
+    expect(figure(page, "run").locator(".reading > div").first).to_contain_text("peanut allergy")
+    press("growth", "slider", "Requests", "End")
+    expect(status(page, "growth")).to_contain_text("The API refuses it")
+    press("cut", "checkbox", "#2", "Space")
+    expect(status(page, "cut")).to_contain_text("Message 1 is a call, and its result is missing")
+    press("cut", "checkbox", "#1 call", "Space", "Tab", "Tab", "Space", "Tab", "Space")
+    expect(status(page, "cut")).to_contain_text("It fits, and the API accepts it")
+    press("shortcut", "slider", "keep_last", "ArrowRight")
+    expect(status(page, "shortcut")).to_contain_text("Message 6 is a result, and its call is missing")
+    press("budget", "button", "Exact fit", "Enter")
+    expect(status(page, "budget")).to_contain_text(re.compile("2 turns are dropped.*exactly the budget"))
+    press("budget", "button", "One token less", "Enter")
+    expect(status(page, "budget")).to_contain_text("3 turns are dropped")
+    press("budget", "slider", "Budget", "Home")
+    expect(status(page, "budget")).to_contain_text("Cannot fit")
+    press("trace", "button", "Next", "Enter")
+    expect(figure(page, "trace").locator("mark")).to_have_text("while total > budget:")
+    expect(status(page, "lost")).to_contain_text("menu B")
+    press("lost", "slider", "Budget", "Home")
+    expect(status(page, "lost")).to_contain_text("menu A, with the peanuts")
+    press("strategies", "radio", "Truncate", "ArrowRight", "ArrowRight")
+    expect(figure(page, "strategies").locator(".reading > :not(.prop)")).to_contain_text("TD-4417")
+    before = status(page, "tokens").inner_text()
+    press("tokens", "radio", "o200k_base", "ArrowRight")
+    expect(status(page, "tokens")).not_to_have_text(before)
+    press("measure", "button", "Next", *["Enter"] * 3)
+    expect(status(page, "measure")).to_contain_text("It fits")
+    press("cache", "slider", "Requests", "End")
+    expect(status(page, "cache")).to_contain_text("has broken the cache")
+
+    assert [
+        path for path in fetched if not re.fullmatch(r"learn/|assets/(lesson|icon|vazirmatn)-.*", path)
+    ] == []
+    page.get_by_role("link", name="Open the story in the playground").click()
+    expect(page.get_by_test_id("history")).to_have_value(re.compile("peanut allergy"))
+
+
+@pytest.mark.parametrize(
+    ("folder", "theme", "width"), [("learn/", "dark", 375), ("fa/learn/", "light", 1280)]
+)
+def test_the_lesson_passes_axe_fits_its_width_and_is_light(page, site, folder, theme, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(f"{site.url}{folder}#theme={theme}")
+    expect(page.locator("html")).to_have_attribute("data-theme", theme)
+    page.evaluate("document.querySelectorAll('details').forEach((choice) => { choice.open = true })")
+    assert axe_violations(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert not RAW.search(page.locator("body").inner_text())
+
+    html = site.files[f"{folder}index.html"]
+    parts = [html, *(site.files[path.decode()] for path in re.findall(rb'assets/[^"]+', html))]
+    assert sum(len(gzip.compress(part)) for part in parts) < 150_000
+    card = page.request.get(
+        site.url + folder + page.locator("[property='og:image']").get_attribute("content")
+    )
+    assert card.body().startswith(b"\x89PNG")
+
+
+@pytest.mark.browser_context_args(java_script_enabled=False)
+def test_without_scripts_the_figures_are_still_and_the_questions_work(page, site):
+    page.goto(f"{site.url}learn/")
+    expect(page.locator("figure > .still:visible")).to_have_count(13)
+    expect(page.locator(".still :is(input, button)")).to_have_count(0)
+    expect(page.locator("[data-figure=run]")).to_contain_text("Set menu B")
+    expect(page.locator("[data-figure=shortcut]")).to_contain_text("Refused")
+    page.get_by_text("About twice as many.").click()
+    expect(page.get_by_text("That would be so if all requests")).to_be_visible()
+
+
+def test_a_link_to_a_step_lands_on_it(page, site):
+    page.goto(f"{site.url}learn/#counting")
+    wait_until(page, "Math.abs(document.getElementById('counting').getBoundingClientRect().top) < 40")
+
+
+def test_a_step_embedded_alone_reports_its_height_and_each_choice(page, site, host_page):
+    frame = f'<iframe src="{site.url}fa/learn/cut.html" sandbox="allow-scripts" width="375"></iframe>'
+    listen = (
+        "<script>heard = []; onmessage = ({ data }) => data.type === 'result' && heard.push(data)</script>"
+    )
+    page.goto(host_page(f'{listen}<script src="{site.url}embed.js"></script>{frame}'))
+    step = page.frames[1]
+    wait_until(step, "innerHeight > 1000")
+    expect(step.locator("section[data-step]")).to_have_count(1)
+    assert axe_violations(step) == []
+    for choice in ("carries-on", "refused"):
+        step.locator(f"[data-choice={choice}] summary").click()
+    wait_until(page, "heard.length === 2")
+    ours = {"source": "wholeturn", "version": 1, "type": "result", "exercise": "learn-cut"}
+    assert page.evaluate("heard") == [
+        ours | {"passed": False, "score": 0, "choice": "carries-on"},
+        ours | {"passed": True, "score": 1, "choice": "refused"},
+    ]
+
+
+def test_the_published_key_keeps_the_names_that_hosts_have_stored(site):
+    key = json.loads(site.files["learn/answers.json"])
+    assert key["version"] == 1
+    assert {step["id"]: (step["right"], set(step["choices"]) - {step["right"]}) for step in key["steps"]} == {
+        "list": ("resent", {"remembers", "looks-up"}),
+        "growth": ("four-times", {"same", "twice"}),
+        "cut": ("refused", {"carries-on", "runs-again"}),
+        "turns": ("oldest", {"biggest", "two-oldest"}),
+        "lost": ("cheaper-menu", {"error", "remembers"}),
+        "strategies": ("retrieval", {"truncation", "summary"}),
+        "counting": ("measure-again", {"majority", "tiktoken"}),
+        "cache": ("new-start", {"bigger", "dropped-cost"}),
+    }

@@ -1,0 +1,40 @@
+"""The playground's picture, its glossary and its way into the lesson."""
+
+import struct
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+
+def saved(page, kind):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=f"Save the picture as {kind}").click()
+    return download.value.path().read_bytes()
+
+
+def test_the_picture_follows_the_budget_and_is_saved_to_stand_alone(live):
+    picture = live.locator(".drawing").get_by_role("img")
+    expect(picture).to_have_accessible_name("History: 12,500 tokens. Budget 10,000. To send: 8,200 tokens")
+    live.get_by_test_id("budget").fill("1000")
+    expect(picture).to_have_accessible_name(
+        "History: 12,500 tokens. Budget 1,000. Over the budget: 2,250 tokens"
+    )
+
+    svg = saved(live, "SVG")
+    assert b"var(" not in svg
+    assert "Turn 1: dropped" in [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+    assert struct.unpack(">4s12xI", saved(live, "PNG")[:20]) == (b"\x89PNG", 2400)
+
+    live.emulate_media(media="print")
+    expect(picture).to_be_visible()
+    expect(live.get_by_role("slider")).to_be_hidden()
+
+
+def test_a_newcomer_finds_a_term_explained_and_the_lesson_in_their_language(visit):
+    page = visit("lang=fa&theme=dark")
+    page.get_by_role("button", name="نوبت", exact=True).click()
+    expect(page.locator(":popover-open")).to_contain_text("نوبت یا کامل می‌ماند")
+    page.keyboard.press("Escape")
+    page.get_by_role("navigation").locator("> *").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("ایجنت چه چیزی را فراموش کند؟")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -1,0 +1,86 @@
+/**
+ * The lesson's Markdown, which is CommonMark with a few additions. docs/lesson.md describes them.
+ * `parts` draws what Markdown cannot: it comes from src/learn/still.tsx, with the language already chosen.
+ */
+import MarkdownIt from "markdown-it";
+import container from "markdown-it-container";
+import { text } from "../files.js";
+
+export const STEPS = ["list", "growth", "cut", "turns", "lost", "strategies", "counting", "cache"];
+
+export const sourceOf = (language, name) => text("content/learn", language, `${name}.md`);
+export const titleOf = (source) => source.match(/^#+ (.+)/)[1];
+
+/** The names of a step's choices, and of the right one. */
+export function keyOf(source) {
+  const choices = [...source.matchAll(/^::: (right|wrong) (\S+)/gm)];
+  return {
+    choices: choices.map(([, , name]) => name),
+    right: choices.find(([, mark]) => mark === "right")[2],
+  };
+}
+
+/** Returns the HTML of all that follows the title, and the names of the figures in it. */
+export function render(source, { name, numbers, figures, root, parts }) {
+  const { t, number, term, figure } = parts;
+  const markdown = new MarkdownIt();
+  const inline = (words) => markdown.renderInline(words.join(" "));
+  const used = [];
+  const known = (table, key) => {
+    if (!(key in table)) throw new Error(`${name}.md names "${key}", which the build does not know.`);
+    return table[key];
+  };
+
+  /** `open` is given the words that follow the container's name. */
+  const add = (kind, open, close) =>
+    markdown.use(container, kind, {
+      render: (tokens, at) =>
+        tokens[at].nesting > 0 ? open(tokens[at].info.trim().split(" ").slice(1)) : close,
+    });
+  add(
+    "figure",
+    ([id]) => {
+      used.push(id);
+      return `<figure data-figure="${id}"><div class="still">${figure(id, known(figures, id))}</div><figcaption>`;
+    },
+    "</figcaption></figure>\n",
+  );
+  add(
+    "question",
+    (words) =>
+      `<div class="question" role="group" aria-labelledby="${name}-question"><p id="${name}-question"><span class="kicker">${t("learn.question")}</span> ${inline(words)}</p>`,
+    "</div>\n",
+  );
+  for (const [kind, verdict] of Object.entries({ right: t("learn.right"), wrong: t("learn.wrong") })) {
+    add(
+      kind,
+      ([choice, ...words]) =>
+        `<details class="${kind}" data-choice="${choice}"><summary><span>${inline(words)}</span></summary><div><b>${verdict}</b> `,
+      "</div></details>\n",
+    );
+  }
+  add("onward", () => '<div class="onward">', "</div>\n");
+
+  markdown.core.ruler.push("links", ({ tokens }) => {
+    for (const { children } of tokens.filter((token) => token.children)) {
+      children.forEach((token, at) => {
+        const [scheme, target] = token.attrGet("href")?.split(":") ?? [];
+        if (scheme === "site") token.attrSet("href", `${root}#${target}&lang=${parts.language.value}`);
+        if (scheme !== "term") return;
+        const [words] = children.splice(at + 1, 2);
+        // A line may break after a button, which would leave a full stop alone on the next.
+        const next = children[at + 1] ?? { content: "" };
+        const [punctuation] = next.content.match(/^[.,:،]?/);
+        next.content = next.content.slice(punctuation.length);
+        const drawn = term(target, words.content, `${name}-${target}`);
+        Object.assign(token, {
+          type: "html_inline",
+          content: `<span class="whole">${drawn}${punctuation}</span>`,
+        });
+      });
+    }
+  });
+
+  const body = source.replace(/^#.*/, "").replace(/\{\{(\w+)\}\}/g, (_, key) => number(known(numbers, key)));
+  return { html: markdown.render(body).replaceAll("<figcaption></figcaption>", ""), used };
+}

@@ -1,0 +1,71 @@
+/** The lesson as static pages: whole and step by step, in each language. */
+import { execFileSync } from "node:child_process";
+import { bundleLesson, moduleOf } from "../bundle.js";
+import { text, web } from "../files.js";
+import { LANGUAGES } from "../virtual.js";
+import { cardAddress, cardImage } from "./card.js";
+import { keyOf, render, STEPS, sourceOf, titleOf } from "./markdown.js";
+import { comparison, cut } from "./tokens.js";
+
+// A page of the lesson carries the words of its own language, so its script needs no catalogue.
+const MODULES = { catalogues: "export const english = {}, translations = {};", "words/glossary": "" };
+const CATALOGUES = ["site", "picture", "glossary", "learn"];
+
+/** Each step with its titles and the key to its question, for whatever embeds or marks a step. */
+export const lessonSteps = STEPS.map((id) => ({
+  id,
+  title: Object.fromEntries(LANGUAGES.map((language) => [language, titleOf(sourceOf(language, id))])),
+  ...keyOf(sourceOf("en", id)),
+}));
+
+export async function lessonFiles(python, icon) {
+  const command = ["-X", "utf8", web("build/lesson/facts.py"), ...LANGUAGES];
+  const facts = JSON.parse(execFileSync(python, command, { maxBuffer: 2 ** 28 }));
+  const parts = await moduleOf("src/learn/still.tsx", MODULES);
+  const { files, script, styles } = await bundleLesson(MODULES);
+  const tokens = comparison();
+  const words = (language) =>
+    Object.assign({}, ...CATALOGUES.map((name) => JSON.parse(text("content", language, `${name}.json`))));
+  const languages = LANGUAGES.map((code) => ({ code, name: words(code)["language.name"] }));
+
+  for (const language of LANGUAGES) {
+    const catalogue = words(language);
+    parts.speak(language, catalogue);
+    const { numbers, sentence } = facts[language];
+    const figures = { ...facts[language].figures, tokens, sentence: cut(sentence) };
+    const folder = parts.lessonPath(language);
+    const root = "../".repeat(folder.split("/").length - 1);
+    const chapter = (name) => {
+      const source = sourceOf(language, name);
+      const rendered = render(source, { name, numbers, figures, root, parts });
+      return { id: name, title: titleOf(source), position: STEPS.indexOf(name) + 1, ...rendered };
+    };
+    const [intro, recap] = ["intro", "recap"].map(chapter);
+    const steps = STEPS.map(chapter);
+    const card = `${folder}card.png`;
+
+    /** With `alone`, the page of that one step. */
+    const page = (alone) => {
+      const shown = (alone ? [alone] : steps).flatMap(({ used }) =>
+        used.map((name) => [name, figures[name]]),
+      );
+      const data = { language, catalogue, figures: Object.fromEntries(shown) };
+      const assets = { script, styles, icon };
+      return parts.page({
+        intro,
+        steps,
+        recap,
+        alone,
+        data,
+        root,
+        assets,
+        languages,
+        card: cardAddress(card, root),
+      });
+    };
+    files.push([`${folder}index.html`, page()]);
+    for (const step of steps) files.push([parts.lessonPath(language, step.id), page(step)]);
+    files.push([card, cardImage(parts, { title: intro.title, ...figures.budget })]);
+  }
+  return [...files, ["learn/answers.json", JSON.stringify({ version: 1, steps: lessonSteps }, null, 2)]];
+}

@@ -1,0 +1,126 @@
+/** What a reader moves a figure with. A still figure has the settings in words, and nothing to move. */
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useId, useState } from "preact/hooks";
+import { number, t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
+
+/** Whether figures are being drawn for paper, or for a browser without scripts. */
+export const Still = createContext(false);
+
+/** A figure's state. A live one opens at the `start`, and a still one shows the most `telling` value. */
+export function useSetting<T>(start: T, telling: T) {
+  return useState(useContext(Still) ? telling : start);
+}
+
+export function Live({ children }: { children: ComponentChildren }) {
+  return useContext(Still) ? null : children;
+}
+
+interface SliderProps {
+  label: string;
+  value: number;
+  min: number;
+  max: number;
+  /** How far an arrow key moves it, where one at a time would be too slow. */
+  stride?: number;
+  onChange(value: number): void;
+}
+
+export function Slider({ label, value, min, max, stride = 1, onChange }: SliderProps) {
+  function press(event: KeyboardEvent) {
+    const forward = document.dir === "rtl" ? -1 : 1;
+    const direction = { ArrowUp: 1, ArrowDown: -1, ArrowRight: forward, ArrowLeft: -forward }[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    onChange(Math.max(min, Math.min(value + direction * stride, max)));
+  }
+  return (
+    <div class="setting">
+      <span>
+        <Prose text={label} /> <b>{number(value)}</b>
+      </span>
+      <Live>
+        <input
+          type="range"
+          aria-label={label.replaceAll("`", "")}
+          {...{ min, max, value }}
+          onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+          onKeyDown={press}
+        />
+      </Live>
+    </div>
+  );
+}
+
+/** Back and Next, through `count` moments. Neither is ever disabled, since that would lose the focus. */
+export function Stepper({ at, count, onChange }: { at: number; count: number; onChange(at: number): void }) {
+  const isLast = at === count - 1;
+  return (
+    <Live>
+      <div class="stepper">
+        <button type="button" aria-disabled={at === 0} onClick={() => onChange(Math.max(0, at - 1))}>
+          {t("learn.back")}
+        </button>
+        <button type="button" class={isLast ? "" : "primary"} onClick={() => onChange(isLast ? 0 : at + 1)}>
+          {t(isLast ? "learn.again" : "learn.next")}
+        </button>
+        <span class="hint">{t("learn.progress", { at: at + 1, of: count })}</span>
+      </div>
+    </Live>
+  );
+}
+
+interface SwitchProps<T> {
+  label: string;
+  value: T;
+  options: [value: T, name: string][];
+  onChange(value: T): void;
+}
+
+export function Switch<T>({ label, value, options, onChange }: SwitchProps<T>) {
+  const group = useId();
+  if (useContext(Still)) {
+    return (
+      <p>
+        {label}: <b>{options.find(([option]) => option === value)?.[1]}</b>
+      </p>
+    );
+  }
+  return (
+    <div class="switch" role="radiogroup" aria-label={label}>
+      {options.map(([option, name]) => (
+        <label key={name}>
+          <input
+            type="radio"
+            name={label + group}
+            checked={option === value}
+            onChange={() => onChange(option)}
+          />
+          {name}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export type Tone = "plain" | "good" | "bad";
+
+/** What has just happened, in a sentence. A screen reader says it, and so need not read the drawing. */
+export function Status({
+  text,
+  tone = "plain",
+  children,
+}: {
+  text: string;
+  tone?: Tone;
+  children?: ComponentChildren;
+}) {
+  return (
+    <div class={`status ${tone}`} role="status">
+      <p>
+        <Prose text={text} />
+      </p>
+      {children}
+    </div>
+  );
+}
