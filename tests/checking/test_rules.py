@@ -188,6 +188,30 @@ def anthropic_rows():
     )
     row("the same in a final reply", "content-elsewhere 1", USER, said("assistant", [], said="Hello."))
     row("nothing but bookkeeping", "empty-message 1", USER, said("user", [], id="m", timestamp=1))
+    waiting, started = [*tools, {"type": "wait_20261101", "name": "wait"}], result("a", status="running")
+    goes_on = (*ask, user(started), assistant(b))
+    row("a later result of a running call", "", *goes_on, user(rb, ra), tools=waiting)
+    row("several of them", "", *goes_on, user(started, rb), REPLY, user(ra), tools=waiting)
+    row(
+        "one after the call has ended",
+        "orphan-result 6",
+        *goes_on,
+        user(rb, ra),
+        REPLY,
+        user(ra),
+        tools=waiting,
+    )
+    row("a running call with no wait tool", "undeclared-tool 2", *ask, user(started))
+    row(
+        "a failed result with no content",
+        "empty-error 2",
+        *ask,
+        user(result("a", status="failed", content="")),
+    )
+    row("a result in a thread", "", user(ra), thread={"type": "continue", "previous_message_id": "m"})
+    row("a result in a new thread", "orphan-result 0", user(ra, text()), thread={"type": "create"})
+    row("a paused reply", "", USER, assistant(thought), resumption={"type": "enabled", "token": "t"})
+    row("a reply with no token", "ends-on-assistant 1", USER, REPLY, resumption={"type": "enabled"})
 
 
 def chat_rows():
@@ -303,6 +327,13 @@ def responses_rows():
     row("a call with the user's role", "call-from-user 1", USER, call("a", role="user"))
     row("an unknown role", "unsupported-role 0", said("human"))
     row("text under another key", "content-elsewhere 0", {"role": "user", "text": "Hello."})
+    row("a notice from a tool", "", USER, {"type": "function_call_output", "name": "ci", "output": "Failed."})
+    row(
+        "an output with no id or name",
+        "orphan-result? 1",
+        USER,
+        {"type": "function_call_output", "output": "x"},
+    )
 
 
 def gemini_rows():
@@ -373,6 +404,8 @@ def gemini_rows():
     row("a call from the user", "call-from-user 0", person(text, a))
     row("another API's block", "foreign-message 1", task, user({"type": "tool_result"}))
     row("text under another key", "content-elsewhere 0", {"role": "user", "parts": [], "text": "Hello."})
+    row("a reply last on 3.10", "ends-on-assistant 1", task, reply, model="gemini-3.10-flash")
+    row("a reply last on 3.1", "", task, reply, model="gemini-3.1-flash")
 
 
 def bedrock_rows():

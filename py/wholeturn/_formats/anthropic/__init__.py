@@ -70,14 +70,28 @@ class Anthropic(Format):
         return [*super().ties(history), *server_rules.waiting_ties(history)]
 
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
+        if rules.resumes(history):  # The token holds only for the request that was paused.
+            return dict.fromkeys(range(len(history)), "rule")
+        running = {call.at: "rule" for call in history.pairing.running}  # Their results are yet to come.
         summaries = [part for part in history.find("compaction") if part.text]
         needed = [*summaries[-1:], *(part for part in summaries if part.raw.get("signature"))]
-        return claude_rules.system_anchor(history) | {part.at: "compaction" for part in needed}
+        return claude_rules.system_anchor(history) | running | {part.at: "compaction" for part in needed}
 
     def ignored(self, history: History) -> int:
         """https://platform.claude.com/docs/en/build-with-claude/compaction"""
         unsigned = (p.at for p in history.find("compaction") if p.text and not p.raw.get("signature"))
         return max(unsigned, default=0)
+
+    def expired(self, history: History) -> Iterable[int]:
+        """With `clear_at`, a system message's text is shown only until the next user message."""
+        roles = history.roles
+        if "system" not in roles or "user" not in roles:
+            return ()
+        last_user = len(roles) - 1 - roles[::-1].index("user")
+        cleared = (i for i in range(last_user) if history.messages[i].get("clear_at") == "next_user_message")
+        return [
+            i for i in cleared if roles[i] == "system" and all(p.kind == "text" for p in history.parts[i])
+        ]
 
     def reply_end(self, history: History, call: int) -> int:
         end = history.run_ends[call]
@@ -94,15 +108,17 @@ class Anthropic(Format):
         return rules.violations(history)
 
     def stand_in(self, call: Part) -> Json:
-        return {"type": "tool_result", "tool_use_id": call.id, "content": MISSING_RESULT, "is_error": True}
+        result = {"type": "tool_result", "tool_use_id": call.id, "content": MISSING_RESULT, "is_error": True}
+        return {**result, "toolset_name": toolset} if (toolset := call.raw.get("toolset_name")) else result
 
     def rename(self, part: Part, call_id: str) -> Edit:
         return replace((*part.path, "id" if part.kind == "call" else "tool_use_id"), call_id)
 
     def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
-        # Tool references load tools, and later citations point into search results.
+        # Tool references load tools, later citations point into search results, and the result of a
+        # browser's tab tool must be its state and nothing else.
         blocks = as_dicts(result.raw.get("content"))
-        if any(block.get("type") in ("tool_reference", "search_result") for block in blocks):
+        if any(block.get("type") in ("tool_reference", "search_result", "browser_state") for block in blocks):
             return None
         return replace((*result.path, "content"), text, reason)
 
@@ -112,7 +128,8 @@ def _part(block: Json, path: Path) -> Part:
     if kind == "text":
         return Part("text", path, block, as_text(block.get("text")))
     if kind == "tool_result":
-        return Part("result", path, block, _text(block.get("content")), as_text(block.get("tool_use_id")))
+        text, call_id = _text(block.get("content")), as_text(block.get("tool_use_id"))
+        return Part("result", path, block, text, call_id, interim=block.get("status") == "running")
     if kind in ("tool_use", "server_tool_use", "mcp_tool_use"):
         side = "call" if kind == "tool_use" else "server_call"
         arguments = to_json(block.get("input"))

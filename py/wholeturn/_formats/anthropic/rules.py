@@ -6,7 +6,7 @@ https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
 from collections.abc import Iterator
 
 from wholeturn._formats.shared import claude_rules, message_rules, pair_rules, server_rules
-from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_text
+from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text
 from wholeturn._model.edits import NO_REASON, drop, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
@@ -15,6 +15,9 @@ from wholeturn._model.turns import latest_typed
 
 _MAX_MESSAGES = 100_000
 _PAUSES = ("server_call", "server_result", "compaction")  # A reply that stops at one is sent back as it is.
+# In a thread, the server holds the earlier messages, and with them the calls.
+_ANSWERED_BY_THREAD = (pair_rules.ORPHAN_RESULT, server_rules.ORPHAN_SERVER_RESULT)
+_PAUSED_ENDINGS = (message_rules.ENDS_ON_ASSISTANT, claude_rules.ENDS_IN_THINKING)
 
 
 TOO_MANY_MESSAGES = Rule(
@@ -25,6 +28,21 @@ TOO_MANY_MESSAGES = Rule(
 
 
 def violations(history: History) -> Iterator[Violation]:
+    threaded = as_dict(history.body.get("thread")).get("type") == "continue"
+    resumed, last = resumes(history), len(history) - 1
+    for violation in _of_whole_conversation(history):
+        stored = threaded and violation.rule in _ANSWERED_BY_THREAD
+        unfinished = resumed and violation.index == last and violation.rule in _PAUSED_ENDINGS
+        if not (stored or unfinished):
+            yield violation
+
+
+def resumes(history: History) -> bool:
+    """Whether the request goes on with a reply that was paused, and is sent back as far as it got."""
+    return bool(as_dict(history.body.get("resumption")).get("token"))
+
+
+def _of_whole_conversation(history: History) -> Iterator[Violation]:
     yield from message_rules.has_messages(history)
     if len(history) > _MAX_MESSAGES:
         yield TOO_MANY_MESSAGES.at(None)
@@ -91,7 +109,7 @@ SEARCH_RESULT_ALTERED = Rule(
 def _result_violations(history: History) -> Iterator[Violation]:
     for result in history.find("result"):
         path, content = (*result.path, "content"), result.raw.get("content")
-        if result.raw.get("is_error") and not content:
+        if (result.raw.get("is_error") or result.raw.get("status") == "failed") and not content:
             yield claude_rules.EMPTY_ERROR.at(result.at, [replace(path, NO_REASON)], result.id)
         elif not isinstance(content, str):
             yield from message_rules.result_shape(path, content)
@@ -159,7 +177,7 @@ UNDECLARED_TOOL = Rule(
     "undeclared-tool",
     "This refers to a tool that the request does not declare.",
     source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/tool-search-tool",
-    fix="Removes the reference or the waiting server call",
+    fix="Removes the reference or the waiting server call, or declares `wait`",
     stage=Stage.EXTRAS,
 )
 
@@ -175,6 +193,11 @@ def _undeclared_tools(history: History) -> Iterator[Violation]:
     for path, name in _tool_references(history):
         if name not in declared:
             yield UNDECLARED_TOOL.at(int(path[0]), [drop(path)], name)
+
+    interim = next((result for result in history.find("result") if result.interim), None)
+    if interim and "wait" not in declared:  # With that tool the model waits for a call that still runs.
+        with_wait = [*as_list(history.body.get("tools")), {"type": "wait_20261101", "name": "wait"}]
+        yield UNDECLARED_TOOL.at(interim.at, [replace(("tools",), with_wait)], "wait")
 
     for call in server_rules.waiting_calls(history):
         implied = call.name.endswith("code_execution")  # Other tools can bring it with them.

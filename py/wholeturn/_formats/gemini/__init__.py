@@ -77,7 +77,7 @@ class Gemini(Format):
         if history.roles[0] == "assistant" and not opens_on_call(history):
             anchors[0] = "rule"  # Or the history might come to open on a call.
         # Without the message that opens the current turn, old unsigned calls would become part of it.
-        if since(history.model, 3.0) is not False:
+        if since(history.model, 3, 0) is not False:
             opener = opener_of(history)
             older = history.parts_in(index for index in kept_old if index < opener)
             if any(part.kind == "call" and not key_in(part.raw, SIGNATURE) for part in older):

@@ -10,6 +10,11 @@ RESPONSE = ("functionResponse", "function_response")
 HALVES = CALL + RESPONSE
 SIGNATURE = ("thoughtSignature", "thought_signature")
 MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
+_SERVER_HALVES = {
+    **dict.fromkeys(("toolCall", "tool_call", "executableCode", "executable_code"), "server_call"),
+    **dict.fromkeys(("toolResponse", "tool_response"), "server_result"),
+    **dict.fromkeys(("codeExecutionResult", "code_execution_result"), "server_result"),
+}
 
 
 def key_in(data: Json, spellings: tuple[str, ...]) -> str:
@@ -42,4 +47,7 @@ def read_part(value: Any, path: Path) -> Part:
     if key := key_in(part, MEDIA):
         return Part("media", path, part, name=key)
     rest = {key: value for key, value in part.items() if value and key not in SIGNATURE}
+    key = key_in(part, tuple(_SERVER_HALVES))
+    if key and (call_id := as_text(as_dict(part[key]).get("id"))):  # Without one, the halves share a content.
+        return Part(_SERVER_HALVES[key], path, part, to_json(rest), call_id)
     return Part("other", path, part, to_json(rest), name=str(next(iter(rest), "")))

@@ -20,7 +20,7 @@ def violations(history: History) -> Iterator[Violation]:
     yield from message_rules.content_shapes(history, strings=False)
     yield from pair_rules.pair_violations(history)
     yield from pair_rules.distinct_ids(history)
-    yield from message_rules.ends_on_user(history, since(history.model, 3.2))
+    yield from message_rules.ends_on_user(history, since(history.model, 3, 2))
     if opens_on_call(history):
         yield from message_rules.starts_with_user(history, True)
     yield from _emptiness(history)
@@ -29,9 +29,10 @@ def violations(history: History) -> Iterator[Violation]:
     yield from _text_after_response(history)
 
 
-def since(model: str, version: float) -> bool | None:
-    match = re.search(r"gemini-(\d{1,2}(?:\.\d)?)", model.lower())
-    return float(match[1]) >= version if match else None
+def since(model: str, major: int, minor: int) -> bool | None:
+    """Whether a Gemini model is of this version or later. None if its name does not say."""
+    match = re.search(r"gemini-(\d{1,2})(?:\.(\d{1,2}))?", model.lower())
+    return (int(match[1]), int(match[2] or 0)) >= (major, minor) if match else None
 
 
 def opens_on_call(history: History) -> bool:
@@ -55,7 +56,7 @@ def _emptiness(history: History) -> Iterator[Violation]:
             yield message_rules.MALFORMED_CONTENT.at(index, fix)
         else:
             yield violation
-    if since(history.model, 3.7) is not False:  # Seen on Vertex alone, so only a warning.
+    if since(history.model, 3, 7) is not False:  # Seen on Vertex alone, so only a warning.
         empty = (
             part.at for part in history.find("text") if not part.text and not key_in(part.raw, SIGNATURE)
         )
@@ -74,7 +75,7 @@ def _late_responses(history: History) -> Iterator[Violation]:
     """Whether adjacent user contents are joined is unknown."""
     for call, result in history.pairing.pairs:
         span = history.format.answer_span(history, call.at)
-        if result.at in span and result.at != span.start:
+        if call.kind == "call" and result.at in span and result.at != span.start:
             split = any(part.kind == "result" for part in history.parts[span.start][:1])
             rule = SPLIT_RESULTS if split else pair_rules.MISPLACED_RESULT
             yield rule.at(result.at, detail=result.label).doubted()
@@ -90,7 +91,7 @@ UNSIGNED_CALL = Rule(
 
 
 def _signature_violations(history: History) -> Iterator[Violation]:
-    opener, refused = opener_of(history), since(history.model, 3.0)
+    opener, refused = opener_of(history), since(history.model, 3, 0)
     steps: dict[int, Part] = {}
     for call in history.find("call"):
         if call.at > opener and history.roles[call.at] == "assistant":
@@ -119,4 +120,4 @@ def _text_after_response(history: History) -> Iterator[Violation]:
     if behind := [part for part in parts[first:] if part.kind in ("text", "media")]:
         content = {"role": "user", "parts": [history.original(part) for part in behind]}
         fix = [*(drop(part.path) for part in behind), insert((len(history),), content)]
-        yield from TEXT_AFTER_RESULT.at(len(history) - 1, fix).where(since(history.model, 3.6))
+        yield from TEXT_AFTER_RESULT.at(len(history) - 1, fix).where(since(history.model, 3, 6))

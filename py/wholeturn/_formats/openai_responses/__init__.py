@@ -9,16 +9,15 @@ from typing import Any, ClassVar
 
 from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, content_text
 from wholeturn._model.data import Json, as_dicts, as_text
-from wholeturn._model.edits import MISSING_RESULT, Edit, drop, insert, replace
+from wholeturn._model.edits import MISSING_RESULT, Edit, insert, replace
 from wholeturn._model.findings import Violation
 from wholeturn._model.hints import CountingHints, Signs
 from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import KnownKeys, Unread
 
-from . import rules
+from . import items, rules
 from .errors import WORDINGS
-from .items import PLAIN_CALLS, is_tool_item, repeated_outputs, side_of, type_of
 
 _PAYLOADS = ("arguments", "input", "output")
 _WITHOUT_PAYLOAD = ("message", "reasoning", "compaction")
@@ -39,15 +38,18 @@ class OpenAIResponses(Format):
     name = "openai-responses"
     signs = Signs(
         item_types=(
-            "reasoning",
-            "compaction",
-            "item_reference",
-            "program",
-            "function_call",
-            "function_call_output",
+            *(
+                "function_call",
+                "function_call_output",
+                "reasoning",
+                "compaction",
+                "item_reference",
+                "program",
+            ),
+            *("configuration_update", "compaction_trigger", "reasoning_deadline", "current_time_reminder"),
         ),
         block_types=("input_text", "output_text", "input_image", "input_file"),
-        test=is_tool_item,
+        test=items.is_tool_item,
         list_key="input",
     )
     error_wordings = WORDINGS
@@ -77,17 +79,19 @@ class OpenAIResponses(Format):
             return super().role(message)
         if not (as_text(message.get("type")) or message.get("id")) or message.get("type") == "message":
             return None
-        return "tool" if side_of(message) == "result" else "assistant"
+        if message.get("type") == "configuration_update":
+            return "system"  # It holds until the next update, so it outlives its turn.
+        return "tool" if items.is_from_client(message) else "assistant"
 
     def parts(self, message: Json, index: int) -> list[Part]:
-        kind = type_of(message)
+        kind = items.type_of(message)
         if kind == "message":
             return content_parts(message, index)
         if kind == "reasoning":
             return [Part("thinking", (index,), message, content_text(message.get("summary")))]
         if kind == "compaction":
             return [Part("compaction", (index,), message)]
-        side = side_of(message)
+        side = items.side_of(message)
         call_id = as_text(message.get("call_id") or message.get("approval_request_id") or message.get("id"))
         payloads = [message[key] for key in _PAYLOADS if message.get(key) is not None]
         if side == "other" or not payloads:
@@ -97,7 +101,7 @@ class OpenAIResponses(Format):
         return [Part(side, (index,), message, text, call_id, name)]
 
     def unread(self, message: Json, parts: list[Part]) -> Unread:
-        whole = type_of(message) not in _WITHOUT_PAYLOAD and all(
+        whole = items.type_of(message) not in _WITHOUT_PAYLOAD and all(
             message.get(key) is None for key in _PAYLOADS
         )
         return [] if whole else super().unread(message, parts)  # Such an item's text has all of it.
@@ -107,8 +111,9 @@ class OpenAIResponses(Format):
 
     def ties(self, history: History) -> list[tuple[int, int]]:
         running = [call.at for call in history.pairing.unanswered if call.kind == "server_call"]
-        repeats = [(call, index) for index, call in repeated_outputs(history).items()]
-        return [*super().ties(history), *repeats, *((index, len(history) - 1) for index in running[-1:])]
+        repeats = [(call, index) for index, call in items.repeated_outputs(history).items()]
+        waiting = [(index, len(history) - 1) for index in running[-1:]]
+        return [*super().ties(history), *repeats, *waiting, *items.links(history)]
 
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
         return {part.at: "compaction" for part in history.find("compaction")[-1:]}
@@ -124,7 +129,7 @@ class OpenAIResponses(Format):
 
     def stand_in(self, call: Part) -> Json | None:
         kind = call.raw["type"]
-        if kind not in PLAIN_CALLS:
+        if kind not in items.PLAIN_CALLS:
             return None
         return {"type": f"{kind}_output", "call_id": call.id, "output": MISSING_RESULT}
 
@@ -135,13 +140,10 @@ class OpenAIResponses(Format):
         return [insert((end,), result) for result in results]
 
     def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
-        plain = result.raw["type"].removesuffix("_output") in PLAIN_CALLS
+        plain = result.raw["type"].removesuffix("_output") in items.PLAIN_CALLS
         return replace((*result.path, "output"), text, reason) if plain else None
 
     def strip_thinking(self, history: History, index: int) -> list[Edit]:
-        # An item that keeps its id needs the reasoning item that it came with.
-        item = history.messages[index]
-        if item.get("type") == "reasoning":
-            return [drop((index,), "thinking")]
-        optional = type_of(item) in (*PLAIN_CALLS, "message") and history.roles[index] == "assistant"
-        return [drop((index, "id"), "thinking")] if optional and item.get("id") else []
+        if history.run_ends[index] in history.derived(items.runs_needing_reasoning):
+            return []
+        return items.without_reasoning(history, index)

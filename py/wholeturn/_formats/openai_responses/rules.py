@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from wholeturn._formats.shared import message_rules, pair_rules, server_rules
-from wholeturn._model.data import as_text, to_json
+from wholeturn._model.data import Json, as_text, to_json
 from wholeturn._model.edits import Edit, drop, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
 
-from .items import continues_stored, repeated_outputs, side_of, type_of
+from .items import continues_stored, needs_reasoning, repeated_outputs, side_of, type_of, without_reasoning
 
 _ID_PREFIXES = {
     "message": "msg",
@@ -49,6 +49,9 @@ def _pair_violations(history: History) -> Iterator[Violation]:
             yield pair_rules.BAD_CALL_ID.at(
                 index, [replace((index, "call_id"), meant[violation.detail])], violation.detail
             )
+        elif violation.rule is pair_rules.ORPHAN_RESULT and _stands_alone(history.messages[index]):
+            # With its tool's name it is a notice from that tool. Without, the id may have been forgotten.
+            yield from violation.where(False if stored or history.messages[index].get("name") else None)
         elif violation.rule in (pair_rules.ORPHAN_RESULT, server_rules.ORPHAN_SERVER_RESULT):
             yield from violation.where(False if stored else None if referenced else True)
         elif violation.rule is pair_rules.UNANSWERED_CALL:
@@ -60,6 +63,10 @@ def _pair_violations(history: History) -> Iterator[Violation]:
             yield from violation.where(None if unsure or referenced else True)
         else:
             yield violation
+
+
+def _stands_alone(output: Json) -> bool:
+    return output.get("type") == "function_call_output" and output.get("call_id") is None
 
 
 BAD_ITEM_ID = Rule(
@@ -117,7 +124,7 @@ REASONING_NOT_STORED = Rule(
     "reasoning-not-stored",
     "With `store: false`, a reasoning item needs its `encrypted_content`.",
     source="https://github.com/openai/openai-agents-python/issues/919",
-    fix="Removes the item, and the ids of those that it led to",
+    fix="Removes the item, and the ids of those that it led to; nothing if one of them needs its id",
 )
 
 
@@ -136,5 +143,7 @@ def _reasoning_violations(history: History) -> Iterator[Violation]:
             rule = REASONING_NOT_STORED
         if rule:
             led = range(index, min(limit, end))
-            yield rule.at(index, [e for i in led for e in history.format.strip_thinking(history, i)], item_id)
+            fix = [edit for i in led for edit in without_reasoning(history, i)]
+            needed = rule is REASONING_NOT_STORED and any(needs_reasoning(items[i]) for i in led)
+            yield rule.at(index, [] if needed else fix, item_id)
         limit = index

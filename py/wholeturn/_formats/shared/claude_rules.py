@@ -112,7 +112,7 @@ def system_violations(history: History) -> Iterator[Violation]:
 def _unseat(history: History, run: Sequence[int]) -> list[Edit]:
     """Move opening system messages to the body's `system`. Others become the user's, in place."""
     parts = history.parts_in(run)
-    if any(part.kind != "text" for part in parts):
+    if any(part.kind != "text" or "guardContent" in part.raw for part in parts):
         return []
     if run[0] != 0 or history.key is None:
         return [message_rules.recast(history, index) for index in run]

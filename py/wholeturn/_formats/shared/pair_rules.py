@@ -15,7 +15,7 @@ ORPHAN_RESULT = Rule(
     "orphan-result",
     "This tool result has no call in the turn before it.",
     source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
-    varies="Warning for a `function` message or beside an `item_reference`. None if the call may be stored",
+    varies="Warning for `function`, with no id, or by an `item_reference`. None if the call is stored",
     fix="Removes the result",
     stage=Stage.ORPHANS,
 )
@@ -172,7 +172,8 @@ def valid_ids(history: History, is_valid: Callable[[str], object]) -> Iterator[V
 def renamed(history: History, call: Part) -> list[Edit]:
     """Give a call and its result an id that every API takes."""
     fresh = f"wholeturn_{call.at}_{call.path[-1]}"
-    halves = (call, history.answers.get(call.path))
+    updates = (result for earlier, result in history.pairing.updates if earlier is call)
+    halves = (call, history.answers.get(call.path), *updates)
     return [history.format.rename(half, fresh) for half in halves if half]
 
 
