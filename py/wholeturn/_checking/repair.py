@@ -13,6 +13,7 @@ from wholeturn._formats import FormatName, view
 from wholeturn._model.edits import Edit, apply, drop, insert, replace
 from wholeturn._model.findings import RULES, Violation
 from wholeturn._model.history import History
+from wholeturn._model.notebook import Sizes, drawable
 from wholeturn._model.result import Result
 
 from .check import violations
@@ -34,7 +35,13 @@ def repair(history: _H, *, format: FormatName | None = None, model: str | None =
     Each edit's reason is the code of the finding that it fixes. Errors that no edit can clear are in
     `unmended`. A sound history comes back unchanged.
     """
-    return repair_view(view(history, format, model))
+    original = view(history, format, model)
+    return drawable(repair_view(original), original, original.originals, _sizes)
+
+
+def _sizes(history: History) -> Sizes:
+    meter = Meter.offline(history)
+    return meter.costs, meter.fixed
 
 
 def repair_view(original: History, confirmed: Collection[str] = ()) -> Result[Any]:

@@ -6,6 +6,7 @@ from typing import Any, Literal, Never, TypeVar, Unpack
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import FormatName, view
 from wholeturn._model.history import History
+from wholeturn._model.notebook import drawable
 from wholeturn._model.result import Counted, Result
 from wholeturn._model.steps import Callables, Steps, run, run_async
 
@@ -88,7 +89,9 @@ def _fit(source: Any, budget: int, options: Options) -> Steps[Result[Any]]:
     require_budget(budget)
     meter = yield from meter_for(history, options)
     plan = yield from fitting_plan(meter, budget, options)
-    return result_of(plan, "measured" if options.count_request else meter.counted)
+    result = result_of(plan, "measured" if options.count_request else meter.counted)
+    sizes = meter.costs, meter.fixed
+    return drawable(result, history, history.originals, lambda _: sizes, budget - options.reserve)
 
 
 def meter_for(history: History, options: Options) -> Steps[Meter]:

@@ -1,6 +1,7 @@
 """`Trimmer`: the safe way to trim in an agent's loop."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil
 from typing import Any, TypeVar, Unpack
 
@@ -9,6 +10,7 @@ from wholeturn._formats import message_list
 from wholeturn._model.edits import Edit, insert, replace
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.history import History
+from wholeturn._model.notebook import Sizes, drawable
 from wholeturn._model.result import Result
 from wholeturn._model.steps import Steps, run, run_async
 
@@ -76,7 +78,7 @@ class Trimmer:
         if tokens > walk.room:
             raise CannotFit(tokens + beside + options.reserve)
         sent, kept, edits = _request(walk, seen, history)
-        return Result(
+        result = Result(
             history=sent,
             kept=kept,
             dropped=seen.dropped.indices[:],
@@ -85,6 +87,11 @@ class Trimmer:
             edits=seen.dropped.edits + edits,
             unmended=[],
         )
+
+        def sizes(_: History) -> Sizes:
+            return [after - before for before, after in pairwise(seen.totals)], meter.fixed + beside
+
+        return drawable(result, history, messages, sizes, self._budget - options.reserve)
 
 
 def _request(walk: Run, seen: Conversation, history: History) -> tuple[Any, list[int], list[Edit]]:
