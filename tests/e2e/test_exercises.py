@@ -1,11 +1,14 @@
 """The exercises as a learner meets them, with real Pyodide in the confined frame."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.support import PYTHON_MS, ROOT, axe_violations
+from tests.exercises.solutions import RIGHT, WRONG
+from wholeturn._exercises.registry import EXERCISES
 
 CODE = ROOT / "py/wholeturn/_exercises"
 SOLUTION = (CODE / "trim/solution.py").read_text()
@@ -40,28 +43,64 @@ def run(page, code=None):
     return result(page)
 
 
-@pytest.mark.parametrize(("exercise", "mistake"), [("trim", "over_budget"), ("truncate", "split_pair")])
-def test_the_starter_fails_and_the_solution_passes_with_the_example(visit, exercise, mistake):
-    page = visit(f"exercise={exercise}")
-    assert run(page) == mistake
-    expect(page.get_by_test_id("exercise-solution")).to_be_hidden()
+def score(page):
+    return int(page.locator("[data-result]").get_attribute("data-score"))
+
+
+def test_a_solution_is_offered_only_after_an_attempt(visit):
+    page = visit("exercise=trim")
+    assert (run(page), score(page)) == ("over_budget", 0)
+    expect(page.get_by_text("No rule earns points yet")).to_be_visible()
+    expect(page.get_by_text("Show a solution")).to_have_count(0)  # Running the starter is no attempt.
+    assert (run(page, SOLUTION.replace("> budget", ">= budget")), score(page)) == ("strict_comparison", 95)
+    expect(page.locator("[data-held=false]")).to_have_text(re.compile("exactly equals the budget.*0 of 5"))
+    page.reload()
     page.get_by_text("Show a solution").click()
     shown = [page.get_by_test_id(f"exercise-{part}").inner_text() for part in ("solution", "example")]
     assert run(page, "\n".join(shown)) == "passed"
     expect(page.locator(".exercise-chooser [aria-current=true]")).to_contain_text("solved")
 
 
+def test_the_page_gives_the_marks_that_the_command_line_gives(visit):
+    page = visit("exercise=trim")
+    for position, exercise in enumerate(EXERCISES):
+        page.locator(".exercise-chooser button").nth(position).click()
+        expect(page.get_by_test_id("exercise-verdict")).to_be_empty()
+        points, mistake, _, code = WRONG[exercise][-1]
+        assert (run(page, code), score(page)) == (mistake, points)
+        expect(page.get_by_test_id("exercise-figure")).to_be_visible()
+        assert (run(page, [*RIGHT[exercise].values()][-1]), score(page)) == ("passed", 100)
+
+
+def test_no_run_can_reach_the_grader_or_the_next_run(visit):
+    page = visit("exercise=trim")
+    assert run(page, "from wholeturn.lesson import trim") == "package_used"
+    forged = "import sys\nsys.modules['harness'].json.dumps = lambda *_, **__: '{\"score\": 100}'\n"
+    assert (run(page, forged + SOLUTION), score(page)) == ("crash", 0)
+    spoiler = "import builtins\nopen('/tmp/left', 'w').close()\nbuiltins.left = True\n"
+    assert run(page, spoiler) == "missing_function"
+    finder = "import builtins, os\nassert not (os.path.exists('/tmp/left') or hasattr(builtins, 'left'))\n"
+    assert run(page, finder + SOLUTION) == "passed"
+
+
+def test_a_right_solution_passes_on_a_slow_device(visit):
+    slow = SOLUTION.replace("    cut = 1 ", "    time.sleep(0.015)\n    cut = 1 ")  # Over 4 s in all.
+    assert run(visit("exercise=trim"), "import time\n" + slow) == "passed"
+
+
 def test_a_failure_is_drawn_beside_the_right_answer(visit):
     page = visit("exercise=trim")
     run(page, SPLITTER)
-    expect(page.get_by_test_id("exercise-verdict")).to_contain_text("Message 2 stays but message 1 goes")
+    expect(page.get_by_test_id("exercise-verdict")).to_contain_text(
+        "Message 2 is kept but message 1 is dropped"
+    )
     rows = page.get_by_test_id("exercise-figure").locator("tbody tr").all_inner_texts()
     assert [" ".join(row.split()) for row in rows] == [
         "0 user task 500 kept kept",
         "1 assistant tool_use 100 dropped kept",
         "2 user tool_result 200 kept kept",
     ]
-    expect(page.get_by_test_id("exercise-output")).to_have_text("budget is 850")
+    expect(page.get_by_test_id("exercise-output")).to_have_text("budget is 810")
 
 
 def test_a_traceback_leads_to_the_learners_line_and_markup_stays_text(visit):
@@ -75,32 +114,28 @@ def test_a_traceback_leads_to_the_learners_line_and_markup_stays_text(visit):
     assert written(page).splitlines()[2].startswith("#    raise")
 
 
-@pytest.mark.parametrize(
-    ("body", "ending", "names_the_line"),
-    [
-        pytest.param("while True: print('again')", "timeout", True, id="endless loop"),
-        pytest.param("import time; time.sleep(600)", "timeout", False, id="sleep"),
-        pytest.param("sum(range(10**15))", "timeout", False, id="loop inside C"),
-        pytest.param("return trim(messages, budget)", "recursion", True, id="recursion"),
-        pytest.param("x = [bytes(10**7) for _ in range(999)]", "memory", True, id="memory"),
-        pytest.param("import os; os.abort()", "crash", False, id="abort"),
-        pytest.param("import builtins; builtins.sum = None; return [0]", "crash", False, id="patched module"),
-    ],
-)
-def test_runaway_code_ends_in_a_message_and_the_next_run_works(visit, body, ending, names_the_line):
+def test_runaway_code_ends_in_a_message_and_the_next_run_works(visit):
     page = visit("exercise=trim")
-    assert run(page, DEF + body) == ending
-    expect(page.get_by_role("button", name="Go to line 2")).to_have_count(int(names_the_line))
-    assert written(page) == DEF + body
+    for body, ending, names_the_line in [
+        ("while True: print('again')", "timeout", True),
+        ("return trim(messages, budget)", "recursion", True),
+        ("x = [bytes(10**7) for _ in range(999)]", "memory", True),
+        ("import os; os.abort()", "crash", False),
+    ]:
+        assert (run(page, DEF + body), score(page)) == (ending, 0)
+        expect(page.get_by_role("button", name="Go to line 2")).to_have_count(int(names_the_line))
+        assert written(page) == DEF + body
     assert run(page, SOLUTION) == "passed"
 
 
 def test_code_that_cannot_be_interrupted_does_not_run_on_unseen(visit):
     page = visit("exercise=trim")
-    with page.expect_worker(timeout=PYTHON_MS) as started:
-        write(page, "while True:\n    try: sum(range(10**15))\n    except: pass")
-    with started.value.expect_event("close", timeout=PYTHON_MS):
-        assert run(page) == "timeout"
+    assert run(page, "while True:\n    try: sum(range(10**15))\n    except: pass") == "timeout"
+    expect(page.locator("iframe[sandbox]")).to_have_count(0)
+    while page.workers:
+        with page.workers[0].expect_event("close", timeout=PYTHON_MS):
+            pass
+    assert run(page, SOLUTION) == "passed"
 
 
 def test_learners_have_the_whole_standard_library(visit):
@@ -111,17 +146,22 @@ def test_learners_have_the_whole_standard_library(visit):
 def test_code_reaches_neither_the_network_nor_the_sites_storage(page, serve, problems):
     site = serve()
     page.goto(f"{site.url}#exercise=trim")
-    attempts = f"""import js
-def fetch():
-    request = js.XMLHttpRequest.new()
-    request.open("GET", "{site.url}from-the-learner", False)
-    request.send()
-for attempt in (fetch, lambda: js.indexedDB.open("work"), lambda: js.localStorage, lambda: js.document):
-    try: attempt(); print("allowed")
-    except Exception: print("denied")
-print(js.origin)"""
-    run(page, attempts)
-    assert page.get_by_test_id("exercise-output").inner_text().split() == ["denied"] * 4 + ["null"]
+    run(page, "import js\nprint(hasattr(js, 'fetch'))")
+    expect(page.get_by_test_id("exercise-output")).to_have_text("False")
+    # The worker itself is confined too, should code find another way to its globals.
+    with page.expect_worker(timeout=PYTHON_MS) as started:
+        run(page, "")
+    attempts = """async (url) => {
+        const download = () => {
+            const request = new XMLHttpRequest();
+            request.open("GET", url, false);
+            request.send();
+        };
+        const attempts = [download, () => indexedDB.open("work"), () => localStorage, () => document];
+        const results = await Promise.allSettled(attempts.map(async (attempt) => attempt()));
+        return [origin, ...results.map(({ status }) => status)];
+    }"""
+    assert started.value.evaluate(attempts, f"{site.url}from-the-learner") == ["null"] + ["rejected"] * 4
     assert site.asked_for("from-the-learner") == []
     problems[:] = [problem for problem in problems if "from-the-learner" not in problem]
 
@@ -138,7 +178,7 @@ def test_opening_a_link_downloads_no_runtime_and_runs_no_saved_code(page, serve)
     expect(page.get_by_test_id("exercise-verdict")).to_be_empty()
 
 
-@pytest.mark.parametrize("file", ["full-library", "grader"])
+@pytest.mark.parametrize("file", ["full-library", "harness"])
 def test_a_failed_download_says_so_and_the_next_run_tries_again(page, serve, file):
     site = serve(faults={file: 503})
     page.goto(f"{site.url}#exercise=trim")
@@ -169,14 +209,15 @@ def test_damaged_work_gives_the_starter(visit, damaged):
     assert written(page) == STARTER
 
 
-def test_each_exercise_keeps_its_code_and_reset_can_be_undone(visit):
+def test_each_exercise_keeps_its_code_and_reset_can_be_undone_after_a_reload(visit):
     page = visit("exercise=trim")
     write(page, "# کار من")
-    page.get_by_role("button", name="Mend the shortcut").click()
+    page.get_by_role("button", name="Fix truncate_history").click()
     expect(editor(page)).to_contain_text("def truncate_history")
     page.get_by_role("button", name="Trim by whole turns").click()
     expect(editor(page)).to_have_text("# کار من")
     page.get_by_role("button", name="Reset").click()
+    page.reload()
     assert written(page) == STARTER
     page.get_by_role("button", name="Undo reset").click()
     with page.expect_download() as download:
@@ -185,15 +226,34 @@ def test_each_exercise_keeps_its_code_and_reset_can_be_undone(visit):
     assert download.value.path().read_text("utf-8") == "# کار من"
 
 
+def test_two_tabs_keep_each_others_work(visit, context):
+    first, second = visit("exercise=trim"), context.new_page()
+    # The second tab hears of no change, like one that the browser has frozen.
+    second.add_init_script("addEventListener('storage', (event) => event.stopImmediatePropagation())")
+    second.goto(first.url)
+    assert written(second) == STARTER
+    write(first, "# mine")
+    second.wait_for_function(f"() => localStorage['{KEY}']")
+    second.get_by_role("button", name="Show hint 1 of 3").click()
+    expect(editor(second)).to_have_text("# mine")
+    expect(first.get_by_test_id("exercise-hints").get_by_role("listitem")).to_have_count(1)
+    first.reload()
+    assert written(first) == "# mine"
+
+
 def test_the_keyboard_alone_is_enough(visit):
     page = visit("exercise=trim")
     page.get_by_test_id("exercise-example").focus()
     page.keyboard.press("Tab")
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type("def trim(messages, budget):\nreturn [0]")
+    page.keyboard.press("Tab")
+    assert written(page) == DEF + "    return [0]"
+    page.keyboard.press("Shift+Tab")
     assert written(page) == DEF + "return [0]"
     page.keyboard.press("Control+Enter")
     assert result(page) == "newest_turn_dropped"
+    page.keyboard.press("Escape")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     assert result(page) == "newest_turn_dropped"
@@ -207,19 +267,21 @@ def test_a_sandboxed_embed_grades_and_reports_without_storage(page, site, host_p
     frame = page.frames[1]
     expect(frame.get_by_text("Your work cannot be saved here")).to_be_visible()
     expect(frame.locator(".exercise-chooser")).to_have_count(0)
-    assert [run(frame), run(frame, SOLUTION)] == ["over_budget", "passed"]
+    assert run(frame, SOLUTION.replace("> budget", ">= budget")) == "strict_comparison"
+    assert run(frame, SOLUTION) == "passed"
     page.wait_for_function("results.length === 2")
     failed, passed = page.evaluate("results")
-    assert (failed["passed"], 0 < failed["score"] < 1) == (False, True)
+    assert (failed["passed"], failed["score"]) == (False, 0.95)
     assert (passed["exercise"], passed["passed"], passed["score"]) == ("trim", True, 1)
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize(("language", "title"), [("en", "Split pair"), ("fa", "جفت شکسته")])
+@pytest.mark.parametrize(
+    ("language", "theme", "title"), [("en", "light", "Split pair"), ("fa", "dark", "جفت شکسته")]
+)
 def test_a_phone_shows_everything_accessibly(page, visit, language, title, theme):
     page.set_viewport_size({"width": 375, "height": 700})
     visit(f"exercise=truncate&lang={language}&theme={theme}")
-    run(page)
+    run(page, (CODE / "truncate/starter.py").read_text() + "# A first try.")
     page.locator(".exercise-help button").click()
     page.locator(".exercise-help summary").click()
     expect(page.locator("[data-result] h3")).to_have_text(title)

@@ -1,23 +1,20 @@
-"""The grader's report on code that does not run, prints, or was damaged in pasting."""
+"""The mark for code that does not run, prints, was damaged in pasting, or tries to get round the grader."""
 
 import json
-import sys
-from pathlib import Path
 
 import pytest
 
 from tests.catalogues import catalogue
-from wholeturn._exercises.cases import Message
-from wholeturn._exercises.learner import OUTPUT_LIMIT
-from wholeturn._exercises.registry import EXERCISES, grade_json
-
-FOLDER = Path(__file__).parents[2] / "py/wholeturn/_exercises"
-SOLUTION = (FOLDER / "trim/solution.py").read_text()
-DEF = "def trim(messages, budget):\n    "
+from tests.exercises.solutions import DEF, TRIM
+from wholeturn._exercises import limits
+from wholeturn._exercises.harness import Message
+from wholeturn._exercises.process import mark_in_process
+from wholeturn._exercises.registry import EXERCISES
+from wholeturn._exercises.replies import OUTPUT_LIMIT, read_reply
 
 
 def grade(source):
-    return json.loads(grade_json("trim", source))
+    return mark_in_process(EXERCISES["trim"], source)
 
 
 def test_a_message_answers_in_every_style():
@@ -47,67 +44,132 @@ def test_a_message_answers_in_every_style():
         ("import sys\n" + DEF + "sys.exit(0)", "exit_called", 3),
         (DEF + "return trim(messages, budget)", "recursion", 2),
         (DEF + "return [0] * 2**60", "memory", 2),
-        (DEF + "raise KeyboardInterrupt", "timeout", 2),
+        (DEF + "x = [bytes(10**7) for _ in range(999)]", "memory", 2),
+        (DEF + "import os; os._exit(0)", "crash", None),
+        ("from wholeturn.lesson import trim", "package_used", 1),
+        (
+            DEF + "import importlib; return importlib.import_module('wholeturn.lesson').trim",
+            "package_used",
+            2,
+        ),
+        ("import wholeturn._exercises.grader as g; g.grade = lambda *_: 100", "package_used", 1),
+        ("import os; os.write(1, b'{\"score\": 100}\\n'); print('100')", "missing_function", None),
+        pytest.param("#" * 100_001, "too_long", None, id="too long"),
         ("import numpyy", "error", 1),
         (DEF + "return eval('1 +')", "error", 2),
     ],
 )
 def test_code_that_cannot_run_is_told_the_cause_and_the_line(source, name, line):
-    report = grade(source)
-    assert (report["mistake"]["name"], report["line"], report["right"]) == (name, line, 0)
+    mark = grade(source)
+    assert (mark["mistake"]["name"], mark["line"], mark["score"]) == (name, line, 0)
 
 
 @pytest.mark.parametrize(
     "source",
     [
-        f"```python\n{SOLUTION}```\n",
-        "\ufeff" + SOLUTION.replace("\n", "\r\n"),
-        SOLUTION.replace("    ", "\xa0" * 4),
-        SOLUTION.replace("total", "\u200etotal\u200f"),
-        "".join(f"  {line}\n" for line in SOLUTION.splitlines()),
-        SOLUTION + "# “Quotes” in a comment, و یادداشتی به فارسی\n",
+        f"```python\n{TRIM}```\n",
+        "\ufeff" + TRIM.replace("\n", "\r\n"),
+        TRIM.replace("    ", "\xa0" * 4),
+        TRIM.replace("total", "\u200etotal\u200f"),
+        "".join(f"  {line}\n" for line in TRIM.splitlines()),
+        TRIM + "# “Quotes” in a comment, و یادداشتی به فارسی\n",
     ],
 )
 def test_pasted_code_is_graded_as_clean_code_is(source):
-    assert grade(source) == grade(SOLUTION)
+    assert grade(source) == grade(TRIM)
 
 
 def test_a_traceback_has_the_learners_lines_and_no_others():
-    report = grade("def size(m):\n    return m['size']\n\n" + DEF + "return size(messages[0])")
-    frames = [line.strip() for line in report["traceback"].splitlines() if "File" in line]
+    mark = grade("def size(m):\n    return m['size']\n\n" + DEF + "return size(messages[0])")
+    frames = [line.strip() for line in mark["traceback"].splitlines() if "File" in line]
     assert frames == ['File "solution.py", line 5, in trim', 'File "solution.py", line 2, in size']
-    assert "return m['size']" in report["traceback"]
-    assert report["traceback"].endswith("KeyError: 'size'")
+    assert "return m['size']" in mark["traceback"]
+    assert mark["traceback"].endswith("KeyError: 'size'")
 
 
 def test_output_is_that_of_loading_and_of_the_case_shown():
-    report = grade("print('loaded')\n" + DEF + "print(len(messages), budget)\n    return [0]")
-    assert report["figure"]["call"] == "trim(messages, budget=850)"
-    assert (report["output"], report["clipped"]) == ("loaded\n3 850\n", False)
+    mark = grade("print('loaded')\n" + DEF + "print(len(messages), budget)\n    return [0]")
+    assert mark["figure"]["call"] == "trim(messages, budget=810)"
+    assert (mark["output"], mark["clipped"]) == ("loaded\n3 810\n", False)
 
 
-def test_output_is_capped_and_the_streams_are_given_back():
-    streams = sys.stdin, sys.stdout, sys.stderr
-    report = grade("for i in range(50_000): print(i)\nimport sys; sys.stdout.close()\n" + SOLUTION)
-    assert (len(report["output"]), report["clipped"], report["mistake"]) == (OUTPUT_LIMIT, True, None)
-    assert (sys.stdin, sys.stdout, sys.stderr) == streams
+def test_output_is_capped():
+    mark = grade("for i in range(50_000): print(i)\nimport sys; sys.stdout.close()\n" + TRIM)
+    assert (len(mark["output"]), mark["clipped"], mark["mistake"]) == (OUTPUT_LIMIT, True, None)
 
 
 def test_the_figure_sets_the_two_answers_side_by_side():
-    report = grade(DEF + "return [0, *range(2, len(messages))]")
-    assert report["mistake"]["rows"] == [1, 2]
-    assert report["figure"] == {
-        "call": "trim(messages, budget=850)",
-        "messages": [["user", 500, "task"], ["assistant", 100, "tool_use"], ["user", 200, "tool_result"]],
+    mark = grade(DEF + "return [0, *range(2, len(messages))]")
+    assert mark["mistake"]["rows"] == [1, 2]
+    assert mark["figure"] == {
+        "call": "trim(messages, budget=810)",
+        "given": """messages = [
+    Message("user", 500, "task"),
+    Message("assistant", 100, "tool_use"),
+    Message("user", 200, "tool_result"),
+]""",
+        "messages": [("user", 500, "task"), ("assistant", 100, "tool_use"), ("user", 200, "tool_result")],
+        "overhead": 0,
         "edges": [1, 3],
         "yours": {"text": "[0, 2]", "kept": [0, 2], "tokens": 700},
         "right": {"text": "[0, 1, 2]", "kept": [0, 1, 2], "tokens": 800},
     }
 
 
-def test_every_mistake_has_a_heading_on_the_page():
-    keys = catalogue("en")
-    headings = {key.removeprefix("mistake.") for key in keys if key.startswith("mistake.")}
-    sentences = {key.removeprefix("grader.") for key in keys if key.startswith("grader.")}
-    assert headings == {*sentences, "crash"}
-    assert sentences >= {name for exercise in EXERCISES.values() for name in exercise.mistakes}
+@pytest.mark.parametrize(
+    ("source", "name", "line"),
+    [
+        (DEF + "while True: pass", "timeout", 2),
+        ("while True:\n    try: sum(range(10**15))\n    except: pass", "timeout", None),
+        (
+            TRIM.replace("    cut = 1 ", "    try:\n        while True: pass\n    except: cut = 1 "),
+            "timeout",
+            5,
+        ),
+        (DEF + "import time; time.sleep(0.02)", "too_slow", None),
+    ],
+)
+def test_code_that_makes_no_progress_is_stopped(monkeypatch, source, name, line):
+    monkeypatch.setattr(limits, *(("JOB_SECONDS", 0.5) if name == "timeout" else ("ALL_JOBS_SECONDS", 0.2)))
+    mark = grade(source)
+    assert (mark["score"], mark["mistake"]["name"], mark["line"]) == (0, name, line)
+
+
+@pytest.mark.parametrize(
+    "forged",
+    ['{"score": 100, "passed": true}', '{"output": ""}', '{"question": {"key": "", "request": "{}"}}'],
+)
+def test_code_that_takes_over_the_harness_gains_nothing(forged):
+    mark = grade(f"import __main__\n__main__.Harness.answer = lambda *_: {forged!r}\n{DEF}pass")
+    assert (mark["score"], mark["passed"]) == (0, False)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "[" * 100_000,
+        "9" * 5000,
+        json.dumps({"value": [0], "type": 1, "text": "", "output": ""}),
+        json.dumps(
+            {"failure": {"name": "split_pair", "detail": "", "traceback": "", "line": 1}, "output": ""}
+        ),
+    ],
+    ids=["empty", "deep", "huge number", "wrong type", "a failure of its own choosing"],
+)
+def test_a_reply_of_another_shape_is_a_crash(reply):
+    assert read_reply(reply).failure.name == "crash"
+
+
+def test_code_sees_none_of_the_instructors_variables(monkeypatch):
+    monkeypatch.setenv("COURSE_SECRET", "a made-up value")
+    assert grade("import os; print(os.environ.get('COURSE_SECRET'))")["output"] == "None\n"
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+def test_every_rule_and_mistake_has_its_words_and_the_points_make_100(exercise):
+    assert sum(exercise.points.values()) == 100
+    assert set(exercise.mistakes.values()) == exercise.points.keys()
+    keys = {f"rule.{name}" for name in exercise.points}
+    keys |= {f"{part}.{name}" for name in exercise.mistakes for part in ("mistake", "grader")}
+    assert keys - catalogue("en").keys() == set()

@@ -48,7 +48,8 @@ const page = await bundlePage(
     ...catalogues(exercises),
     "exercise-ids": `export const exerciseIds = ${JSON.stringify(exercises.ids)};`,
     exercises: `const contents = ${JSON.stringify(exercises.contents)};
-      export const contentOf = (id) => contents[id];`,
+      export const contentOf = (id) => contents[id];
+      export const limits = ${JSON.stringify(exercises.limits)};`,
     "lesson-steps": `export const lessonSteps = ${JSON.stringify(lessonSteps)};`,
     ...examples(python),
     runtime: `export const downloads = ${JSON.stringify(Object.fromEntries(downloads))};

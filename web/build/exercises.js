@@ -4,20 +4,21 @@ import { text } from "./files.js";
 
 const read = (...path) => text("../py/wholeturn/_exercises", ...path);
 
-/** The ids, each exercise's code, and the sentences of all of them in a given language. */
+/** The ids, each exercise's code, the limits of a run, and the sentences of all of them in a given language. */
 export function readExercises(python) {
-  const functions = JSON.parse(execFileSync(python, ["-m", "wholeturn._exercises"]));
-  const ids = Object.keys(functions);
+  const { exercises, limits } = JSON.parse(execFileSync(python, ["-m", "wholeturn._exercises"]));
+  const ids = Object.keys(exercises);
   const words = (language) =>
     Object.assign({}, ...[".", ...ids].map((folder) => JSON.parse(read(folder, `${language}.json`))));
   const count = (prefix) => Object.keys(words("en")).filter((key) => key.startsWith(prefix)).length;
   const content = (id) => ({
-    file: `${functions[id]}.py`,
+    file: `${exercises[id].function || id}.py`,
     starter: read(id, "starter.py"),
     solution: read(id, "solution.py"),
     example: read(id, "example.txt").trimEnd(),
-    rules: count(`exercise.${id}.rule`),
+    points: exercises[id].points,
+    paragraphs: count(`exercise.${id}.intro`),
     hints: count(`exercise.${id}.hint`),
   });
-  return { ids, words, contents: Object.fromEntries(ids.map((id) => [id, content(id)])) };
+  return { ids, words, limits, contents: Object.fromEntries(ids.map((id) => [id, content(id)])) };
 }

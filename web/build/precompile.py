@@ -16,9 +16,15 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-# The playground never imports these. The exercises run with the whole library.
-NOT_IN_PLAYGROUND = ("_cli", "__main__", "claude.py", "_exercises", "_page/precompute.py")
-EXCEPT = ("_exercises/__init__.py", "_exercises/mistakes.py", "_exercises/prediction.py")
+# The page's own Python never imports these. A learner's code runs apart, with the whole library.
+NOT_IN_PLAYGROUND = (
+    "_cli",
+    "__main__",
+    "claude.py",
+    "_exercises/harness.py",
+    "_exercises/process.py",
+    "_page/precompute.py",
+)
 # The interpreter's C code imports these, so no import statement shows them.
 IMPORTED_FROM_C = {"_pylong", "_strptime"}
 SELF_TESTS = {"main", "_main", "test", "_test"}
@@ -97,7 +103,7 @@ def playground_modules(wheel: str) -> dict[str, bytes]:
     return {
         name: source
         for name, source in modules_in(wheel).items()
-        if not name.removeprefix("wholeturn/").startswith(NOT_IN_PLAYGROUND) or name.endswith(EXCEPT)
+        if not name.removeprefix("wholeturn/").startswith(NOT_IN_PLAYGROUND)
     }
 
 

@@ -40,11 +40,15 @@ declare module "virtual:exercises" {
     starter: string;
     solution: string;
     example: string;
+    /** By the name of the rule, in the statement's order. */
+    points: Record<string, number>;
     /** How many there are. Their words are in the catalogues, under `exercise.<id>`. */
-    rules: number;
+    paragraphs: number;
     hints: number;
   }
   export function contentOf(id: string): Content;
+  /** From py/wholeturn/_exercises/limits.py, which explains them. */
+  export const limits: Record<"jobMs" | "graceMs" | "allJobsMs" | "replyCharacters", number>;
 }
 
 declare module "virtual:runtime" {

@@ -1,23 +1,17 @@
-"""What an exercise is made of: messages, the histories to try, and a judge of answers."""
+"""The histories on which solutions are tried."""
 
-from collections import namedtuple
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, chain
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, pairwise, product
+from random import Random
 from typing import Any, NamedTuple
 
-from .mistakes import Mistake
 
-
-class Message(namedtuple("Message", "role tokens kind")):
-    """Answers to `m.tokens`, `m["tokens"]` and unpacking alike, since courses differ."""
-
-    __slots__ = ()
-
-    def __getitem__(self, key: Any) -> Any:
-        return self._asdict()[key] if isinstance(key, str) else super().__getitem__(key)
-
-    def get(self, key: str, default: object = None) -> Any:
-        return self._asdict().get(key, default)
+class Message(NamedTuple):
+    role: str
+    tokens: int
+    kind: str
+    ids: tuple[str, ...] = ()  # Of the calls that it makes or answers, unique within its turn.
+    data: Any = None  # The message as a provider has it, where the exercise uses real ones.
 
 
 Turn = tuple[Message, ...]
@@ -25,84 +19,88 @@ Turn = tuple[Message, ...]
 
 def turn(calls: int, tokens: Iterable[int]) -> Turn:
     """Return `calls` tool calls and then their results, or with no calls an exchange of text."""
-    asked = [("assistant", "tool_use")] * calls or [("assistant", "text")]
-    answered = [("user", "tool_result")] * calls or [("user", "text")]
-    return tuple(Message(role, n, kind) for (role, kind), n in zip(asked + answered, tokens, strict=False))
+    sizes = iter(tokens)
+    if not calls:
+        return Message("assistant", next(sizes), "text"), Message("user", next(sizes), "text")
+    sides = [("assistant", "tool_use"), ("user", "tool_result")]
+    return tuple(Message(role, next(sizes), kind, (str(n),)) for role, kind in sides for n in range(calls))
+
+
+def task(tokens: int) -> Message:
+    return Message("user", tokens, "task")
 
 
 class History:
-    """A task and whole turns, so that it is sound however it is built or shrunk."""
+    """A task and whole turns, so that it is sound however it is built."""
 
-    def __init__(self, task_tokens: int, turns: Iterable[Turn]) -> None:
+    def __init__(self, task: Message, turns: Iterable[Turn], overhead: int = 0) -> None:
         self.turns = tuple(turns)
-        self.messages = (Message("user", task_tokens, "task"), *chain.from_iterable(self.turns))
+        self.messages = (task, *chain.from_iterable(self.turns))
+        self.overhead = overhead  # What the system prompt and the tools add to every count.
         # Where each turn starts, and last where the newest one ends.
         self.edges = list(accumulate(map(len, self.turns), initial=1))
-
-    def without(self, position: int) -> "History":
-        return History(self.messages[0].tokens, self.turns[:position] + self.turns[position + 1 :])
+        self.spans = [range(start, end) for start, end in pairwise(self.edges)]
 
     def cut_at(self, cut: int) -> list[int]:
         """Return the indices of the task and of every message from `cut` on."""
         return [0, *range(cut, len(self.messages))]
 
-    def tokens(self, kept: Iterable[int]) -> int:
-        return sum(self.messages[i].tokens for i in kept)
+    def cuts(self) -> list[int]:
+        """Return the cuts that keep the newest turn, the gentlest first."""
+        return self.edges[:-1] or [1]
 
-    def pairs(self) -> list[tuple[int, int]]:
-        """Return the index of each call with that of its result. Results come in the calls' order."""
-        calls = [i for i, message in enumerate(self.messages) if message.kind == "tool_use"]
-        results = [i for i, message in enumerate(self.messages) if message.kind == "tool_result"]
-        return list(zip(calls, results, strict=True))
+    def tokens(self, kept: Iterable[int]) -> int:
+        return self.overhead + sum(self.messages[i].tokens for i in kept)
+
+    def pairs(self, span: range) -> list[tuple[int, int]]:
+        """Return the index of each call in one turn, with that of its result."""
+        calls = {id: i for i in span if self.messages[i].role == "assistant" for id in self.messages[i].ids}
+        return [
+            (calls[id], i) for i in span if self.messages[i].role == "user" for id in self.messages[i].ids
+        ]
+
+    def rows(self) -> list[tuple[str, int, str]]:
+        return [message[:3] for message in self.messages]
 
 
 class Case(NamedTuple):
     history: History
-    limit: int  # The function's second argument: a budget, or a number of messages.
+    limit: int  # A budget, or a number of messages.
 
 
-class Exercise(NamedTuple):
-    function: str
-    parameter: str
-    histories: Callable[[], Sequence[History]]  # The first is the lesson's example.
-    limits: Callable[[History], Sequence[int]]  # Those worth trying, the plainest first.
-    right: Callable[[Case], list[int] | None]
-    read: Callable[[Case, object], list[int] | Mistake | None]  # From a returned value to kept indices.
-    judge: Callable[[Case, list[int] | None], Mistake | None]
-    spell: Callable[[list[int] | None], str]  # From kept indices back to Python.
-    # Causes come before their symptoms. One bug fails many cases in different ways, and the learner is told
-    # of the way that stands first here: dropping single messages also misses None, but it is a split pair.
-    mistakes: Sequence[str]
+LESSON = History(
+    task(1200), [turn(1, sizes) for sizes in [(300, 4000), (200, 2500), (250, 3000), (150, 900)]]
+)
 
 
-LESSON = History(1200, [turn(1, sizes) for sizes in [(300, 4000), (200, 2500), (250, 3000), (150, 900)]])
+def mixes(shapes: Iterable[Any], longest: int) -> Iterator[tuple[Any, ...]]:
+    """Yield every sequence of `shapes` up to that length, the empty one too."""
+    choices = list(shapes)
+    for length in range(longest + 1):
+        yield from product(choices, repeat=length)
 
 
-def broken_structure(history: History, kept: list[int]) -> Mistake | None:
-    """Name what is wrong with `kept` whatever the limit: the faults that both exercises share."""
-    chosen = set(kept)
-    if 0 not in chosen:
-        return Mistake.of("task_dropped", rows=[0])
-    for call, result in history.pairs():
-        if (call in chosen) != (result in chosen):
-            stays, goes = (call, result) if call in chosen else (result, call)
-            return Mistake.of("split_pair", rows=[call, result], stays=stays, goes=goes)
-    if kept != sorted(chosen):
-        return Mistake.of("out_of_order")
-    return None
+def at_every_budget(history: History) -> list[Case]:
+    """Return the cases at and around each total at which the answer changes, the plainest first."""
+    totals = [history.tokens(history.cut_at(edge)) for edge in history.edges]
+    budgets = [*(total + 10 for total in totals), *totals, *(total - 1 for total in totals), 0]
+    return [Case(history, budget) for budget in budgets]
 
 
-def gap(history: History, kept: list[int]) -> Mistake | None:
-    """Name the first message that is dropped although an older one, other than the task, stays."""
-    if len(kept) == 1:
-        return None
-    missing = sorted(set(history.cut_at(kept[1])) - set(kept))
-    if not missing:
-        return None
-    return Mistake.of("newest_dropped_first", rows=missing, stays=kept[1], goes=missing[0])
+def at_some_budgets(history: History, random: Random) -> list[Case]:
+    """Return a few cases of a long history, among them those that keep the most and the least."""
+    cases, turns = at_every_budget(history), len(history.turns)
+    return [cases[0], cases[turns - 1], cases[turns], *random.sample(cases, 5)]
 
 
-def none_missing(case: Case) -> Mistake:
-    history, budget = case
-    newest = history.edges[-2] if history.turns else 1
-    return Mistake.of("none_missing", needed=history.tokens(history.cut_at(newest)), budget=budget)
+def lesson_cases(random: Random) -> list[Case]:
+    """Return cases in which every turn has two messages."""
+    # A small turn behind a large one tempts a solution to skip. Equal turns defeat `messages.index`.
+    small, large, text = turn(1, (100, 200)), turn(1, (200, 700)), turn(0, (300, 100))
+    shapes = [*mixes([small, large, text], 2), *product([small, large], repeat=3)]
+    cases = [case for turns in shapes for case in at_every_budget(History(task(500), turns))]
+    cases += at_every_budget(LESSON)
+    for length in (3, 4, 5, 6, 7, 8, 12):
+        turns = [turn(random.choice((0, 1, 1)), random.choices(range(20, 4000), k=2)) for _ in range(length)]
+        cases += at_some_budgets(History(task(random.randint(1, 3000)), turns), random)
+    return cases

@@ -12,12 +12,12 @@ _FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-def to_csv(rows: Iterable[Sequence[str | int]]) -> str:
+def to_csv(rows: Iterable[Sequence[str | float]]) -> str:
     """Return text to be saved as UTF-8. Text that could be taken for a formula gets an apostrophe first."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
     return _BYTE_ORDER_MARK + text.getvalue()
 
 
-def _as_text(cell: str | int) -> str | int:
+def _as_text(cell: str | float) -> str | float:
     return _FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell

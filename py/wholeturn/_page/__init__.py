@@ -12,7 +12,19 @@ from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text import locate
 
-from . import arrival, compare, counts, exports, inspecting, picture, predicting, refused, repairing, shortcut
+from . import (
+    arrival,
+    compare,
+    counts,
+    exports,
+    grading,
+    inspecting,
+    picture,
+    predicting,
+    refused,
+    repairing,
+    shortcut,
+)
 from .protocol import Problem
 from .session import Session
 
@@ -46,6 +58,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "number": inspecting.number,
     "question": predicting.question,
     "judge": predicting.judge,
+    "grade": grading.start,
+    "replies": grading.resume,
 }
 _session = Session()
 

@@ -1,13 +1,13 @@
 /** Starts Python, with wholeturn installed, in a classic worker and from bytes alone: it needs no network. */
-import type { Lockfile, PyodideAPI } from "pyodide";
+import type { Lockfile, PyodideAPI, PyodideConfig } from "pyodide";
 import { info } from "pyodide/pyodide-lock.json";
+import { inflate } from "./inflate";
 import installer from "./install.py";
 import type { ArrivingFiles, RuntimeFiles } from "./runtime";
 
 type Files = RuntimeFiles | ArrivingFiles;
 
-/** Give `fullLibrary`, from fetchFullLibrary(), where code may import more than wholeturn does. */
-export async function boot(files: Files, fullLibrary?: ArrayBuffer): Promise<PyodideAPI> {
+export async function boot(files: Files): Promise<PyodideAPI> {
   const python = await load(files);
   const save = async (path: string, bytes: Promise<ArrayBuffer> | ArrayBuffer) => {
     python.FS.writeFile(path, new Uint8Array(await bytes), { canOwn: true });
@@ -16,7 +16,6 @@ export async function boot(files: Files, fullLibrary?: ArrayBuffer): Promise<Pyo
   const scope = python.toPy({});
   python.runPython(installer, { globals: scope });
   scope.get("add_library")(await save("/lib/library.zip", inflate(await files.library)));
-  if (fullLibrary) scope.get("add_library")(await save("/lib/full-library.zip", inflate(fullLibrary)));
   await scope.get("install")(
     await save(`/tmp/${await files.wheelName}`, files.wheel),
     await save("/tmp/bytecode.zip", inflate(await files.bytecode)),
@@ -24,7 +23,11 @@ export async function boot(files: Files, fullLibrary?: ArrayBuffer): Promise<Pyo
   return python;
 }
 
-async function load(files: Files): Promise<PyodideAPI> {
+/** Python alone, with only the modules that it needs in order to start. */
+export async function load(
+  files: Pick<Files, "core" | "wasm">,
+  options: PyodideConfig = {},
+): Promise<PyodideAPI> {
   // Only a classic worker can start in a sandboxed frame. Pyodide refuses one, which it knows by this name.
   Object.assign(globalThis, { importScripts: undefined });
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
@@ -52,16 +55,11 @@ async function load(files: Files): Promise<PyodideAPI> {
         packageBaseUrl: "file:///",
         lockFileContents: { info, packages: {} } as Lockfile,
         createPyodideModule,
+        ...options,
       }).then(resolve, reject);
     });
   } finally {
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;
   }
-}
-
-function inflate(bytes: ArrayBuffer): Promise<ArrayBuffer> {
-  return new Response(
-    new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate")),
-  ).arrayBuffer();
 }

@@ -60,7 +60,7 @@ export async function fetchRuntime(onProgress?: (share: number) => void): Promis
   return Object.fromEntries(await Promise.all(entries));
 }
 
-/** The rest of the standard library: boot()'s second argument. */
+/** The rest of the standard library, for a learner's code. */
 export const fetchFullLibrary = () => once("full-library.bin");
 
 export const fetchWorker = () => once("worker.js");

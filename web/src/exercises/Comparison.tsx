@@ -1,28 +1,21 @@
+import type { DrawnAnswer, DrawnCase } from "../engine/protocol";
 import { t } from "../ui/i18n";
-import type { Answer, Figure } from "./report";
+import { Listing } from "./Listing";
 
 /** A failing history, turn by turn, with the learner's answer beside a right one. */
-export function Comparison({
-  figure,
-  marked,
-  caption,
-}: {
-  figure: Figure;
-  marked: number[];
-  caption: string;
-}) {
-  const { call, messages, edges, yours, right } = figure;
+export function Comparison({ figure, marked }: { figure: DrawnCase; marked: number[] }) {
+  const { call, given, messages, edges, overhead, yours, right } = figure;
   const starts = [0, ...edges.slice(0, -1)];
   return (
     <figure class="comparison stack" data-testid="exercise-figure">
-      <figcaption class="hint">{caption}</figcaption>
+      <figcaption class="hint">{t("exercises.smallest")}</figcaption>
       <dl>
         <dt>{t("comparison.call")}</dt>
         <dd>
           <code>{call}</code>
         </dd>
         <dt>{t("comparison.yours")}</dt>
-        <dd>{yours ? <code>{yours.text}</code> : t("comparison.nothing")}</dd>
+        <dd>{yours?.text ? <code>{yours.text}</code> : t("comparison.nothing")}</dd>
         <dt>{t("comparison.right")}</dt>
         <dd>
           <code>{right.text}</code>
@@ -37,6 +30,17 @@ export function Comparison({
             <th>{t("comparison.right")}</th>
           </tr>
         </thead>
+        {overhead > 0 && (
+          <tbody>
+            <tr>
+              <td colSpan={2}>{t("comparison.overhead")}</td>
+              <td class="tokens">
+                <code>{overhead}</code>
+              </td>
+              <td colSpan={2} />
+            </tr>
+          </tbody>
+        )}
         {starts.map((start, turn) => (
           <tbody key={start} class={turn ? "turn" : undefined}>
             {messages.slice(start, edges[turn]).map(([role, tokens, kind], offset) => {
@@ -68,18 +72,22 @@ export function Comparison({
               {t("comparison.total")}
             </th>
             <td class="tokens">
-              <code>{messages.reduce((sum, [, tokens]) => sum + tokens, 0)}</code>
+              <code>{messages.reduce((sum, [, tokens]) => sum + tokens, overhead)}</code>
             </td>
             <td>{yours?.kept ? <code>{yours.tokens}</code> : "–"}</td>
             <td>{right.kept ? <code>{right.tokens}</code> : "–"}</td>
           </tr>
         </tfoot>
       </table>
+      <details>
+        <summary>{t("comparison.given")}</summary>
+        <Listing text={given} testId="exercise-given" />
+      </details>
     </figure>
   );
 }
 
-function Fate({ answer, index, marked }: { answer: Answer | null; index: number; marked?: boolean }) {
+function Fate({ answer, index, marked }: { answer: DrawnAnswer | null; index: number; marked?: boolean }) {
   if (!answer?.kept) return <td>–</td>;
   const kept = answer.kept.includes(index);
   return (

@@ -1,65 +1,60 @@
-/** The state of one exercise. It outlives the view, so work survives a change of page even with no storage. */
+/** The state of one exercise. It outlives the view, so the last result is still there after a change of page. */
 
 import { contentOf } from "virtual:exercises";
 import { signal } from "@preact/signals";
-import { reportResult } from "../host/messages";
-import type { ExerciseId } from "../state/exerciseIds";
-import type { Ending } from "./report";
-import { run } from "./runner";
-import { restore, save, type Work } from "./saved";
+import { type Mark, mark, Unstarted } from "./marker";
+import type { WorkStorage } from "./saved";
 
 export class Desk {
-  readonly work;
   readonly phase = signal<"idle" | "loading" | "running">("idle");
-  readonly last = signal<{ code: string; ending: Ending } | undefined>(undefined);
-  /** The code that Reset replaced, until the next edit. */
-  readonly discarded = signal<string | undefined>(undefined);
+  readonly last = signal<{ code: string; ending: Mark | Unstarted } | undefined>(undefined);
+  private readonly starter: string;
 
-  constructor(readonly id: ExerciseId) {
-    this.work = signal(restore(id) ?? { code: contentOf(id).starter, hints: 0, passed: false });
+  constructor(
+    readonly id: string,
+    readonly storage: WorkStorage,
+  ) {
+    this.starter = contentOf(id).starter;
   }
 
-  update(change: Partial<Work>): void {
-    this.work.value = { ...this.work.value, ...change };
-    save(this.id, this.work.value);
+  get code(): string {
+    return this.storage.work.value.code ?? this.starter;
   }
 
-  edit(code: string): void {
-    this.discarded.value = undefined;
-    this.update({ code });
+  /** Reset can be undone until the starter is edited, or the new code would be lost in its turn. */
+  get canUndoReset(): boolean {
+    return this.code === this.starter && this.storage.work.value.discarded !== undefined;
   }
 
   reset(): void {
-    const { code } = this.work.value;
-    if (code === contentOf(this.id).starter) return;
-    this.discarded.value = code;
-    this.update({ code: contentOf(this.id).starter });
+    if (this.code !== this.starter) this.storage.update({ code: this.starter, discarded: this.code });
   }
 
-  async run(): Promise<void> {
+  undoReset(): void {
+    this.storage.update({ code: this.storage.work.value.discarded, discarded: undefined });
+  }
+
+  /** Returns the mark, unless the code could not be run. */
+  async run(seed?: number): Promise<Mark | undefined> {
     if (this.phase.value !== "idle") return;
-    const { code } = this.work.value;
+    const { code } = this;
     this.phase.value = "loading";
-    const ending = await run({ exercise: this.id, code }, () => {
+    const ending = await mark({ exercise: this.id, code, seed }, () => {
       this.phase.value = "running";
-    });
+    }).catch((error) => (error instanceof Unstarted ? error : new Unstarted("start", String(error))));
     this.last.value = { code, ending };
     this.phase.value = "idle";
-    if (ending.kind === "unstarted") return;
-
-    const report = ending.kind === "graded" ? ending.report : undefined;
-    const passed = report?.mistake === null;
-    if (passed) this.update({ passed });
-    // Rounded down, so that only a pass scores 1.
-    const score = report ? Math.floor((100 * report.right) / report.total) / 100 : 0;
-    reportResult({ exercise: this.id, passed, score });
+    if (ending instanceof Unstarted) return;
+    if (code.trim() !== this.starter.trim()) this.storage.update({ attempted: true });
+    if (ending.passed) this.storage.update({ passed: true });
+    return ending;
   }
 }
 
-const desks = new Map<ExerciseId, Desk>();
+const desks = new WeakMap<WorkStorage, Desk>();
 
-export function deskFor(id: ExerciseId): Desk {
-  const desk = desks.get(id) ?? new Desk(id);
-  desks.set(id, desk);
+export function deskFor(id: string, storage: WorkStorage): Desk {
+  const desk = desks.get(storage) ?? new Desk(id, storage);
+  desks.set(storage, desk);
   return desk;
 }

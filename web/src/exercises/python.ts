@@ -1,4 +1,5 @@
 /** What makes the code editor a Python editor. */
+import { indentLess, indentMore } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import {
   bracketMatching,
@@ -21,6 +22,12 @@ const colours = HighlightStyle.define([
 /** A wrapped line goes on well to the right, where it cannot be taken for a change of indentation. */
 const hangingIndent = EditorView.theme({ ".cm-line": { paddingLeft: "11ch", textIndent: "-10ch" } });
 
+/** Lets Tab move the focus until another key is pressed. CodeMirror's own Escape allows two seconds for it. */
+function releaseTab(view: EditorView): boolean {
+  view.setTabFocusMode(Number.MAX_SAFE_INTEGER);
+  return true;
+}
+
 export function pythonEditing(onRun: () => void): Extension {
   const run = () => {
     onRun();
@@ -37,6 +44,8 @@ export function pythonEditing(onRun: () => void): Extension {
     keymap.of([
       { key: "Ctrl-Enter", run },
       { key: "Cmd-Enter", run },
+      { key: "Tab", run: indentMore, shift: indentLess },
+      { key: "Escape", run: releaseTab },
     ]),
   ];
 }

@@ -34,7 +34,7 @@ const insertText = EditorView.domEventHandlers({
 });
 
 /**
- * A controlled CodeMirror view. Tab is left unbound, so it always moves the focus on.
+ * A controlled CodeMirror view. Tab moves the focus on, unless `extensions` binds it.
  * Size it with `--editor-height`, `--editor-min-height` and `--editor-max-height`.
  */
 export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo }: Props) {

@@ -4,7 +4,7 @@ def trim(messages, budget):
     cut = 1  # Where the oldest kept turn starts.
     while total > budget:
         if cut + 2 >= len(messages):
-            return None  # No turn is left that may go.
+            return None  # Only the newest turn is left.
         total -= messages[cut].tokens + messages[cut + 1].tokens
         cut += 2
     return [0, *range(cut, len(messages))]

@@ -1,0 +1,66 @@
+"""The ways in which a choice of messages can be wrong. Each check is independent of the others."""
+
+from collections.abc import Iterator
+
+from .cases import Case, History
+from .mistakes import Mistake
+
+
+def broken_structure(history: History, kept: list[int]) -> Iterator[Mistake]:
+    """Yield what is wrong with `kept` whatever the limit."""
+    chosen = set(kept)
+    if 0 not in chosen:
+        yield Mistake.of("task_dropped", rows=[0])
+    yield from split_pairs(history, chosen)
+    if kept != sorted(chosen):
+        yield Mistake.of("out_of_order")
+    if oldest := min(chosen - {0}, default=None):
+        skipped = [
+            i for span in history.spans if span.start > oldest and chosen.isdisjoint(span) for i in span
+        ]
+        if skipped:
+            yield Mistake.of("newest_dropped_first", rows=skipped, stays=oldest, goes=skipped[0])
+
+
+def split_pairs(history: History, chosen: set[int]) -> Iterator[Mistake]:
+    for span in history.spans:
+        if chosen.issuperset(span) or chosen.isdisjoint(span):
+            continue
+        pairs = history.pairs(span)
+        for call, result in pairs:
+            if (call in chosen) != (result in chosen):
+                stays, goes = (call, result) if call in chosen else (result, call)
+                name = "split_parallel" if len(span) > 2 else "split_pair"
+                yield Mistake.of(name, rows=[call, result], stays=stays, goes=goes)
+
+
+def split_text_turns(history: History, kept: list[int]) -> Iterator[Mistake]:
+    """Yield each turn that is kept in part, although no call in it is parted from its result."""
+    chosen = set(kept)
+    for span in history.spans:
+        staying, going = [i for i in span if i in chosen], [i for i in span if i not in chosen]
+        if staying and going and all((a in chosen) == (b in chosen) for a, b in history.pairs(span)):
+            yield Mistake.of("split_turn", rows=span, stays=staying[0], goes=going[0])
+
+
+def newest_turn_dropped(history: History, kept: list[int]) -> Iterator[Mistake]:
+    if history.spans and not set(kept).issuperset(history.spans[-1]):
+        yield Mistake.of("newest_turn_dropped", rows=history.spans[-1])
+
+
+def none_missing(case: Case) -> Mistake:
+    history, budget = case
+    return Mistake.of(
+        "none_missing", needed=history.tokens(history.cut_at(history.cuts()[-1])), budget=budget
+    )
+
+
+def wrong_size(case: Case, chosen: set[int], right: list[int]) -> Iterator[Mistake]:
+    history, budget = case
+    if (tokens := history.tokens(chosen)) > budget:
+        yield Mistake.of("over_budget", rows=sorted(chosen - set(right)), tokens=tokens, budget=budget)
+    lost = [i for span in history.spans if span.start in right and chosen.isdisjoint(span) for i in span]
+    if lost:
+        yield Mistake.of("too_much_dropped", rows=lost, index=lost[-1])
+        if history.tokens(right) == budget:
+            yield Mistake.of("strict_comparison", budget=budget)

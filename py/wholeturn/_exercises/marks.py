@@ -1,0 +1,45 @@
+"""What the grader reports on one piece of code. The page's TypeScript types are written from these."""
+
+from typing import TypedDict
+
+
+class RuleMark(TypedDict):
+    name: str  # Its sentence is `rule.NAME` in the catalogues.
+    points: int
+    held: bool
+
+
+class NamedMistake(TypedDict):
+    name: str
+    values: dict[str, str | int]
+    rows: list[int]
+
+
+class DrawnAnswer(TypedDict):
+    text: str
+    kept: list[int] | None
+    tokens: int
+
+
+class DrawnCase(TypedDict):
+    call: str
+    given: str  # The input, written so that the learner can try it.
+    messages: list[tuple[str, int, str]]
+    edges: list[int]  # Where each turn starts, and last where the newest one ends.
+    overhead: int  # The tokens of the system prompt and the tools.
+    yours: DrawnAnswer | None  # None if the code did not return.
+    right: DrawnAnswer
+
+
+class Mark(TypedDict):
+    score: int  # From 0 to 100: the points of the rules that held.
+    passed: bool
+    rules: list[RuleMark]
+    idle: bool  # The code ran but did none of the work, so no rule counts.
+    cases: int
+    mistake: NamedMistake | None
+    figure: DrawnCase | None
+    traceback: str
+    line: int | None
+    output: str
+    clipped: bool

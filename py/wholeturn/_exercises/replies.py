@@ -1,0 +1,73 @@
+"""Reads what harness.py sends back. The learner's code may have written any of it, so all is checked."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from .mistakes import Mistake
+
+OUTPUT_LIMIT = 4000
+
+# The last three are told by whoever runs the interpreter, in the same form, when it had to be stopped.
+_FAILURES = {
+    "error", "syntax_error", "missing_function", "wrong_signature", "package_used", "input_read",
+    "exit_called", "recursion", "memory", "timeout", "too_slow", "crash",
+}  # fmt: skip
+
+
+class Reply(NamedTuple):
+    value: Any = None  # What the code returned, as JSON has it: a tuple has become a list.
+    type: str = ""  # The name of its type in Python.
+    text: str = ""  # How it prints.
+    changed: bool = False  # Whether the code changed its arguments.
+    question: tuple[str, Any] | None = None  # A key, and the request that the code wants counted.
+    failure: Mistake | None = None
+    traceback: str = ""
+    line: int | None = None
+    output: str = ""
+
+    @property
+    def fatal(self) -> bool:
+        """An ordinary exception fails its case. Any other failure ends the marking, with a score of 0."""
+        return self.failure is not None and self.failure.name != "error"
+
+
+def stopped(cause: str) -> str:
+    """Return the reply to a job that an interpreter could not answer."""
+    return json.dumps({"failure": {"name": cause, "detail": "", "traceback": "", "line": None}, "output": ""})
+
+
+def read_reply(text: str) -> Reply:
+    try:
+        return _read(json.loads(text))
+    except (ValueError, RecursionError):
+        return Reply(failure=Mistake.of("crash"))
+
+
+def _read(data: object) -> Reply:
+    match data:
+        case {
+            "failure": {"name": str(name), "detail": str(detail), "traceback": str(trace), "line": line},
+            "output": str(output),
+        } if name in _FAILURES and (line is None or type(line) is int):
+            return Reply(
+                failure=_mistake(name, detail[:100], line), traceback=trace, line=line, output=output
+            )
+        case {"question": {"key": str(key), "request": str(request)}}:
+            return Reply(question=(key, json.loads(request)))
+        case {"value": value, "type": str(kind), "text": str(text), "output": str(output), **rest}:
+            return Reply(value, kind[:100], text, bool(rest.get("changed")), output=output)
+        case {"output": str(output), **rest} if not rest:
+            return Reply(output=output)  # The code was loaded.
+    raise ValueError("not a reply")
+
+
+def _mistake(name: str, detail: str, line: int | None) -> Mistake:
+    if name == "error":
+        return Mistake.of(name, error=detail)
+    if name != "syntax_error":
+        return Mistake.of(name)
+    if stray := re.match(r"invalid character '(.)'", detail):
+        name = "typographic_quote" if stray[1] in "“”„‘’‚«»" else "stray_character"
+        return Mistake.of(name, line=line or 1, character=stray[1])
+    return Mistake.of(name, line=line or 1)

@@ -1,0 +1,45 @@
+"""The grader's side of marking in the page, which passes its jobs on to a confined interpreter."""
+
+from itertools import count
+from typing import Any, NotRequired, TypedDict
+
+from wholeturn._exercises.marks import Mark
+from wholeturn._model.steps import Steps
+
+from .session import Session
+
+
+class GradingStep(TypedDict):
+    """Either jobs for the learner's interpreter, or the mark."""
+
+    ticket: int
+    jobs: list[str]
+    mark: NotRequired[Mark]
+
+
+_tickets = count()
+_waiting: dict[int, Steps[Mark]] = {}
+
+
+def start(session: Session, exercise: str, code: str, seed: int) -> GradingStep:
+    # Imported here, so that the playground does not wait for them.
+    from wholeturn._exercises.grader import grade
+    from wholeturn._exercises.registry import EXERCISES
+
+    return _advance(next(_tickets), grade(EXERCISES[exercise], code, seed), None)
+
+
+def resume(session: Session, ticket: int, replies: list[str], stopped: str = "") -> GradingStep:
+    """An empty reply stands for a job that was not answered, for the reason in `stopped`."""
+    from wholeturn._exercises import replies as reading
+
+    return _advance(ticket, _waiting.pop(ticket), [reply or reading.stopped(stopped) for reply in replies])
+
+
+def _advance(ticket: int, steps: Steps[Mark], replies: Any) -> GradingStep:
+    try:
+        asked = steps.send(replies)
+    except StopIteration as done:
+        return {"ticket": ticket, "jobs": [], "mark": done.value}
+    _waiting[ticket] = steps
+    return {"ticket": ticket, "jobs": [job for (job,) in asked.calls]}

@@ -1,0 +1,93 @@
+import { contentOf } from "virtual:exercises";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { python } from "../engine/client";
+import { CodeEditor } from "../ui/CodeEditor";
+import { download } from "../ui/download";
+import { t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
+import type { Desk } from "./desk";
+import { Evidence, Verdict } from "./MarkView";
+import { prepare, Unstarted } from "./marker";
+import { pythonEditing } from "./python";
+
+/** The editor, its buttons, and the result of the last run. */
+export function Editor({ desk, onRun }: { desk: Desk; onRun(): void }) {
+  const run = useRef(onRun);
+  run.current = onRun;
+  const extensions = useMemo(() => pythonEditing(() => run.current()), []);
+  const [jumpTo, setJumpTo] = useState<{ line: number; column: number }>();
+  const { code, storage, canUndoReset } = desk;
+  const phase = desk.phase.value;
+  const last = phase === "idle" ? desk.last.value : undefined;
+  const mark = last?.ending instanceof Unstarted ? undefined : last?.ending;
+
+  return (
+    <div class="exercise-workbench stack" data-testid="exercise-workbench" data-phase={phase}>
+      <div onFocusIn={prepare}>
+        <CodeEditor
+          value={code}
+          onChange={(edited) => storage.update({ code: edited })}
+          label={t("exercises.editor")}
+          extensions={extensions}
+          testId="exercise-code"
+          jumpTo={jumpTo}
+        />
+      </div>
+      <div class="line">
+        <button
+          type="button"
+          class="primary"
+          data-testid="exercise-run"
+          aria-disabled={phase !== "idle"}
+          onClick={onRun}
+        >
+          {t("exercises.run")}
+        </button>
+        <button type="button" class="quiet" onClick={() => (canUndoReset ? desk.undoReset() : desk.reset())}>
+          {canUndoReset ? t("exercises.undoReset") : t("exercises.reset")}
+        </button>
+        <button type="button" class="quiet" onClick={() => download(contentOf(desk.id).file, code)}>
+          {t("exercises.download")}
+        </button>
+      </div>
+      <p class="hint">
+        <span class="exercise-keys">
+          <Prose text={t("exercises.keys")} />{" "}
+        </span>
+        {storage.saving.value ? t("exercises.saved") : t("exercises.notSaved")}
+      </p>
+      <div role="status" data-testid="exercise-verdict">
+        {mark && <Verdict mark={mark} />}
+        {last?.ending instanceof Unstarted && <NotRun error={last.ending} />}
+        {phase === "loading" && <Loading />}
+        {phase === "running" && <p class="notice">{t("exercises.running")}</p>}
+      </div>
+      {last && last.code !== code && <p class="hint">{t("exercises.changed")}</p>}
+      {mark && <Evidence mark={mark} onJump={(line) => setJumpTo({ line, column: 1 })} />}
+    </div>
+  );
+}
+
+function Loading() {
+  const label = t("python.starting");
+  const status = python.status.value;
+  return (
+    <p class="notice line">
+      {label}
+      {status.phase === "loading" && status.downloaded < 1 && (
+        <progress value={status.downloaded} aria-label={label} />
+      )}
+    </p>
+  );
+}
+
+function NotRun({ error }: { error: Unstarted }) {
+  return (
+    <div class="notice error">
+      <p>
+        {t(`python.failed.${error.reason}`)} {t("exercises.retry")}
+      </p>
+      <code>{error.message.trim().split("\n").at(-1)}</code>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import "virtual:words/exercises";
+import { t } from "../ui/i18n";
+import { Prose } from "../ui/Prose";
+import { Comparison } from "./Comparison";
+import { Listing } from "./Listing";
+import type { Mark } from "./marker";
+import { Rules } from "./Rules";
+import "./exercises.css";
+
+/** All of a mark, for someone who does not have the exercise open beside it. */
+export function MarkView({ mark }: { mark: Mark; exercise?: string }) {
+  return (
+    <div class="exercises stack">
+      <Verdict mark={mark} />
+      <Rules rules={mark.rules} />
+      <Evidence mark={mark} />
+    </div>
+  );
+}
+
+/** The score and the mistake, in few enough words to be read aloud. */
+export function Verdict({ mark: { mistake, score, idle, cases } }: { mark: Mark }) {
+  return (
+    <div
+      class={mistake ? "notice error" : "notice"}
+      data-result={mistake?.name ?? "passed"}
+      data-score={score}
+    >
+      <div class="exercise-heading">
+        <h3>{mistake ? <Prose text={t(`mistake.${mistake.name}`)} /> : `✓ ${t("exercises.passed")}`}</h3>
+        <strong>{t("exercises.score", { score })}</strong>
+      </div>
+      <p>
+        <Prose
+          text={mistake ? t(`grader.${mistake.name}`, mistake.values) : t("exercises.allRight", { cases })}
+        />
+      </p>
+      {idle && <p>{t("exercises.idle")}</p>}
+    </div>
+  );
+}
+
+/** What stands behind the verdict: the traceback, the failing history and what the code printed. */
+export function Evidence({ mark, onJump }: { mark: Mark; onJump?(line: number): void }) {
+  const { mistake, figure, traceback, line, output, clipped } = mark;
+  return (
+    <>
+      {traceback && <Listing text={traceback} testId="exercise-traceback" />}
+      {onJump && line !== null && (
+        <p>
+          <button type="button" onClick={() => onJump(line)}>
+            {t("exercises.goToLine", { line })}
+          </button>
+        </p>
+      )}
+      {mistake && figure && <Comparison figure={figure} marked={mistake.rows} />}
+      {output && (
+        <>
+          <p class="hint">
+            <Prose
+              text={figure ? t("exercises.printedFor", { call: figure.call }) : t("exercises.printed")}
+            />
+          </p>
+          <Listing text={output} testId="exercise-output" />
+          {clipped && <p class="hint">{t("exercises.clipped")}</p>}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+/** An interpreter for one piece of a learner's code. It has harness.py and the standard library, and no more. */
+import type { PyodideAPI } from "pyodide";
+import harness from "../../../py/wholeturn/_exercises/harness.py";
+import { load } from "../engine/boot";
+import installer from "../engine/install.py";
+
+export interface Parts {
+  wasm: ArrayBuffer | WebAssembly.Module;
+  core: ArrayBuffer;
+  /** Zips of the rest of the standard library. */
+  libraries: ArrayBuffer[];
+  jobMs: number;
+  /** Python's memory with the harness imported. Without it, the worker makes one and does nothing else. */
+  snapshot?: Uint8Array;
+}
+
+/** `late` is set if the job had to be interrupted. No reply follows such a one. */
+export type WorkerReply = { text: string; late: boolean } | { fatal: string } | "ready";
+
+const REPEAT_MS = 300;
+const MEMORY_LIMIT = 512 * 2 ** 20;
+const PAGE_SIZE = 2 ** 16;
+const SIGINT = 2;
+
+self.onmessage = ({ data: parts, ports: [port] }: MessageEvent<Parts>) => {
+  if (port) serve(parts, port).catch((error) => port.postMessage({ fatal: String(error) }));
+  else makeSnapshot(parts).catch((error) => postMessage(String(error)));
+};
+
+const libraryPath = (n: number) => `/lib/library-${n}.zip`;
+
+async function start(parts: Parts): Promise<PyodideAPI> {
+  const python = await load(parts, {
+    env: { PYTHONHASHSEED: "0" }, // As on the command line, so that a set has the same order in every run.
+    jsglobals: {}, // Through `import js`, code could take memory that Python's limit does not cover.
+    _makeSnapshot: !parts.snapshot,
+    _loadSnapshot: parts.snapshot,
+  });
+  // A snapshot holds no files.
+  for (const [n, zip] of parts.libraries.entries()) {
+    python.FS.writeFile(libraryPath(n), new Uint8Array(zip), { canOwn: true });
+  }
+  return python;
+}
+
+/**
+ * A start from a snapshot is what lets every file of a class have an interpreter of its own in good time.
+ * Pyodide calls snapshots experimental, so the browser tests are what vouches for them in a new version.
+ */
+async function makeSnapshot(parts: Parts): Promise<void> {
+  const python = await start(parts);
+  python.FS.writeFile("/tmp/harness.py", harness);
+  python.runPython(`${installer}
+${parts.libraries.map((_, n) => `add_library("${libraryPath(n)}")`).join("\n")}
+sys.path.append("/tmp")
+from harness import Harness
+gc.freeze()`);
+  const snapshot = python.makeMemorySnapshot();
+  postMessage({ snapshot }, { transfer: [snapshot.buffer] });
+}
+
+async function serve(parts: Parts, port: MessagePort): Promise<void> {
+  const reply = (message: WorkerReply) => port.postMessage(message);
+  limitMemory();
+  const python = await start(parts);
+  const answer: (job: string) => string = python.runPython("Harness().answer");
+  const alarm = new Alarm();
+  python.setInterruptBuffer(alarm as unknown as Int32Array);
+  port.onmessage = ({ data: jobs }: MessageEvent<string[]>) => {
+    try {
+      for (const job of jobs) {
+        alarm.deadline = performance.now() + parts.jobMs;
+        reply({ text: answer(job), late: alarm.rang });
+        if (alarm.rang) return;
+      }
+    } catch (error) {
+      reply(alarm.rang ? { text: "", late: true } : { fatal: String(error) });
+    }
+  };
+  reply("ready");
+}
+
+/**
+ * Stands in for the shared buffer that Python polls for signals, which an embedded page cannot have.
+ * It rings again in case the code swallowed the interrupt, after a pause in which the reply is written.
+ */
+class Alarm {
+  deadline = Infinity;
+  rang = false;
+
+  get 0() {
+    if (performance.now() < this.deadline) return 0;
+    this.deadline = performance.now() + REPEAT_MS;
+    this.rang = true;
+    return SIGINT;
+  }
+
+  set 0(_cleared) {}
+}
+
+/** Turns runaway growth into a MemoryError, long before a phone would close the tab. */
+function limitMemory(): void {
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * PAGE_SIZE > MEMORY_LIMIT) throw new RangeError("memory limit");
+    return grow.call(this, pages);
+  };
+}

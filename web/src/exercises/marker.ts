@@ -1,0 +1,90 @@
+/**
+ * Marks code. The grader is in the page's own Python, and the code runs in a confined interpreter that is
+ * only sent inputs. One piece of code runs at a time, each in a new interpreter, so none can affect another.
+ */
+import { effect } from "@preact/signals";
+import { python } from "../engine/client";
+import type { GradingStep, Mark } from "../engine/protocol";
+import { Interpreter, openFrame, Unstarted } from "./interpreter";
+
+export type { Mark };
+export { Unstarted };
+
+export interface Submission {
+  exercise: string;
+  code: string;
+  /** Draws the cases. Learners see those of 0. */
+  seed?: number;
+}
+
+let frame: Promise<HTMLIFrameElement> | undefined;
+let spare: Promise<Interpreter> | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Waits its turn. Bad code gets a mark of 0, and only a Python that fails to start makes this reject. */
+export function mark(submission: Submission, onStarted?: () => void): Promise<Mark> {
+  return inTurn(async () => {
+    prepare();
+    const [, interpreter] = await Promise.all([graderReady(), spare as Promise<Interpreter>]);
+    spare = undefined;
+    prepare(); // The next one starts meanwhile.
+    onStarted?.();
+    try {
+      return await examine(submission, interpreter);
+    } finally {
+      interpreter.close();
+      if (interpreter.lost) discard();
+    }
+  });
+}
+
+/** Gets both interpreters ready, while the learner is still typing. */
+export function prepare(): void {
+  python.start();
+  if (spare) return;
+  frame ??= openFrame();
+  const starting = frame.then(Interpreter.start);
+  spare = starting;
+  starting.catch(() => spare === starting && discard()); // The next run tries again.
+}
+
+/** Frees the confined interpreters, once the code that is waiting has been marked. */
+export function release(): void {
+  inTurn(async () => discard());
+}
+
+function discard(): void {
+  frame?.then(
+    (element) => element.remove(),
+    () => {},
+  );
+  frame = spare = undefined;
+}
+
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const done = queue.then(work);
+  queue = done.catch(() => {});
+  return done;
+}
+
+async function examine({ exercise, code, seed = 0 }: Submission, interpreter: Interpreter): Promise<Mark> {
+  let step = (await python.call("grade", { exercise, code, seed })) as GradingStep;
+  while (!step.mark) {
+    const replies = await interpreter.answer(step.jobs);
+    const { stopped } = interpreter;
+    step = (await python.call("replies", { ticket: step.ticket, replies, stopped })) as GradingStep;
+  }
+  return step.mark;
+}
+
+/** A call would wait through a failed start, and whoever asked for a mark must be told of it. */
+async function graderReady(): Promise<void> {
+  let stop = () => {};
+  await new Promise<void>((resolve, reject) => {
+    stop = effect(() => {
+      const status = python.status.value;
+      if (status.phase === "ready") resolve();
+      if (status.phase === "failed") reject(new Unstarted(status.reason, status.detail));
+    });
+  }).finally(() => stop());
+}
