@@ -22,6 +22,7 @@ COMMANDS = (
     "repair",
     "count",
     "replay",
+    "grade",
 )
 
 _INTERRUPTED = 130

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 # list separator is a semicolon or a tab, a new cell also starts after each of those, and after a line break.
 _FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
 # Without it Excel reads the file in the system's code page, which garbles Persian names.
+# Plain ASCII needs none, and a script would take it for a part of the first heading.
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -16,7 +17,7 @@ def to_csv(rows: Iterable[Sequence[str | float]]) -> str:
     """Return text to be saved as UTF-8. Text that could be taken for a formula gets an apostrophe first."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return _BYTE_ORDER_MARK + text.getvalue()
+    return _BYTE_ORDER_MARK * (not text.getvalue().isascii()) + text.getvalue()
 
 
 def _as_text(cell: str | float) -> str | float:

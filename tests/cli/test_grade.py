@@ -1,0 +1,94 @@
+"""`wholeturn grade` marks every file that it is given, whatever the others do."""
+
+import csv
+import json
+from pathlib import Path
+
+from tests.assignments.classroom import HAND_IN, hand_in, zipped
+from tests.exercises.solutions import DEF, TRIM
+from wholeturn._exercises import limits
+
+NEAR_MISS = TRIM.replace("> budget", ">= budget")
+
+
+def handed(name, code):
+    answers = [each | {"code": code} if "code" in (each or {}) else each for each in HAND_IN["answers"]]
+    return hand_in(name, answers=answers)
+
+
+def write(files):
+    for name, content in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def test_a_class_with_every_kind_of_file_is_marked(run, monkeypatch):
+    monkeypatch.setattr(limits, "JOB_SECONDS", 1)
+    write(
+        {
+            "class/a-loops.py": DEF + "while True: pass",
+            "class/b-exits.py": "import os; os._exit(0)",
+            "class/c-prints.py": "print('c-prints.py,100,true,')",
+            "class/d-damaged.json": handed("Student 2", TRIM)[:-40],
+            "class/سارا.json": handed("سارا", NEAR_MISS),
+            "=1+1.py": TRIM,
+            "late.zip": zipped({"late/trim.py": NEAR_MISS}),
+        }
+    )
+    status, out, err = run("", "grade", "trim", "class", "=1+1.py", "late.zip", "--csv")
+    heading, *rows = csv.reader(out.removeprefix("\ufeff").splitlines())
+    assert heading == ["file", "score", "passed", "mistake"]
+    assert [[Path(file).name, score, passed, why.partition(":")[0]] for file, score, passed, why in rows] == [
+        ["a-loops.py", "0", "false", "timeout"],
+        ["b-exits.py", "0", "false", "crash"],
+        ["c-prints.py", "0", "false", "missing_function"],
+        ["d-damaged.json", "0", "false", "not marked"],
+        ["سارا.json", "95", "false", "strict_comparison"],
+        ["'=1+1.py", "100", "true", ""],
+        ["trim.py", "95", "false", "strict_comparison"],
+    ]
+    assert (status, out[0], err) == (1, "\ufeff", "6 of 7 marked, 1 solved.\n")
+
+
+def test_the_plain_report_gives_the_reason_in_words(run):
+    write({"a.json": handed("Student 1", NEAR_MISS)})
+    status, out, _ = run("", "grade", "trim", "a.json")
+    assert status == 0
+    assert out.startswith(" 95  a.json (Student 1): `<` instead of `<=`. A total of exactly 500 tokens fits")
+
+
+def test_a_seed_draws_other_cases(run):
+    write({"a.py": TRIM.replace("    cut = 1 ", "    assert len(messages) < 20\n    cut = 1 ")})
+    reports = [
+        json.loads(run("", "grade", "trim", "a.py", "--json", "--seed", seed).out) for seed in (0, 7, 7)
+    ]
+    first, second, again = (report["files"][0]["mark"]["figure"]["messages"] for report in reports)
+    assert first != second == again
+
+
+def test_gradescope_gets_a_line_for_each_rule_of_one_solution(run):
+    write({"submission/trim.py": NEAR_MISS, "submission/notes.txt": "My notes.", "second.py": TRIM})
+    run("", "grade", "trim", "submission", "--gradescope", "results.json")
+    results = json.loads(Path("results.json").read_text())
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 95
+    assert sum(test["max_score"] for test in results["tests"]) == 100
+    assert "trim(messages, budget=500)" in results["output"]
+
+    run("", "grade", "trim", "submission", "second.py", "--gradescope", "results.json")
+    results = json.loads(Path("results.json").read_text())
+    assert (results["score"], results["output"].splitlines()[0]) == (
+        0,
+        "Hand in exactly one solution. There are 2 here.",
+    )
+
+
+def test_wrong_usage_is_named_and_the_help_warns_about_rights(run):
+    Path("empty").mkdir()
+    for arguments, cause in [
+        (["trim", "gone.py"], "gone.py"),
+        (["trim", "empty"], "no files"),
+        (["trym", "a"], "truncate"),
+    ]:
+        status, out, err = run("", "grade", *arguments)
+        assert (status, out, cause in err) == (2, "", True)
+    assert "runs the students' code with your rights" in " ".join(run("", "grade", "--help").out.split())
