@@ -5,6 +5,7 @@ A command is one module here, named in `COMMANDS`. It has a `SUMMARY` for the he
 """
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
@@ -30,7 +31,9 @@ _INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 if all is well, 1 if it cannot fit or has errors, and 2 if the job could not be done."""
-    arguments = _parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else list(argv)
+    # Only the chosen command is loaded, so that `trim` does not wait for all that `grade` imports.
+    arguments = _parser([word for word in words[:1] if word in COMMANDS] or COMMANDS).parse_args(words)
     try:
         return _deliver(arguments.run(arguments), arguments)
     except UnreadableHistory as error:
@@ -44,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
 
 
-def _parser() -> ArgumentParser:
+def _parser(names: Sequence[str]) -> ArgumentParser:
     top = Parser(
         prog="wholeturn",
         description="Shorten an agent's history by whole turns, so that no tool call loses its result.",
@@ -52,7 +55,7 @@ def _parser() -> ArgumentParser:
     )
     top.set_defaults(file="-", output=None, json=False)  # For the commands that lack these arguments.
     commands = top.add_subparsers(dest="command", required=True)
-    for name in COMMANDS:
+    for name in names:
         module = import_module(f".{name}", __name__)
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
         command.set_defaults(run=module.run)
