@@ -26,11 +26,12 @@ BROWSER_HEADER = "anthropic-dangerous-direct-browser-access"
 _COUNTED = {"model", "messages", "system", "tools", "tool_choice", "thinking", "output_config"}
 _COUNTED |= {"cache_control", "speed"}
 _BETA = {"context_management", "mcp_servers", "compaction"}
+_RESPONSES_SETTINGS = {"include", "prompt_cache_key", "reasoning", "stream", "text"}
 _PARAMETERS = {
     COUNT: _COUNTED,
     MESSAGES: {*_COUNTED, "max_tokens", "metadata", "stop_sequences", "stream"},
     CHAT: {"model", "messages", "tools", "tool_choice", "max_completion_tokens", "stream", "stream_options"},
-    RESPONSES: {"model", "input", "instructions", "tools", "tool_choice", "include", "prompt_cache_key"},
+    RESPONSES: {"model", "input", "instructions", "tools", "tool_choice", *_RESPONSES_SETTINGS},
 }
 # Three more failures send no such error: "timeout" never answers, "garbage" answers 200 with a web page,
 # and "no-browsers" refuses a browser's preflight.

@@ -20,6 +20,8 @@ _HOMES = {
     "read_error": "_text",
     "repair": "_checking.repair",
 }
+# Each of these needs another package, so `import *` and `dir` leave them out.
+_ADAPTERS = ("claude", "langchain", "openai_agents", "pydantic_ai")
 
 TYPE_CHECKING = False  # Type checkers take it as true. Importing typing's would cost more than all of this.
 if TYPE_CHECKING:
@@ -39,6 +41,8 @@ else:
     del TYPE_CHECKING
 
     def __getattr__(name):
+        if name in _ADAPTERS:
+            return _import_module(f".{name}", __name__)
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         module = _import_module(f".{_HOMES[name]}", __name__)

@@ -79,8 +79,12 @@ def test_the_format_can_be_overridden_and_a_foreign_one_is_named(live):
     live.get_by_label("Format").select_option("openai-chat")
     expect(live.locator(".findings")).to_contain_text("No known problems.")
     live.get_by_label("Format").select_option("")
-    editor(live).fill('[{"type": "human", "data": {"content": "Hello"}}]')
-    expect(live.locator("#editor-problem")).to_contain_text("LangChain")
+    editor(live).fill("[HumanMessage('Hello, LangChain')]")
+    expect(row(live, 0)).to_contain_text("Hello, LangChain")
+    editor(live).fill("[ModelRequest(parts=[UserPromptPart(content='Hello, Pydantic AI')])]")
+    expect(row(live, 0)).to_contain_text("Hello, Pydantic AI")
+    editor(live).fill('[{"type": "UserMessage", "source": "user", "content": "Hello"}]')
+    expect(live.locator("#editor-problem")).to_contain_text("AutoGen")
 
 
 def test_retrieval_brings_the_planted_fact_back(visit):

@@ -61,6 +61,10 @@ def test_a_history_with_tool_calls_is_recognised_bare_or_in_a_body(format):
         ([blocks({"type": "text", "text": "Hi."}) | {"tokens": 3, "kind": "chat"}], "anthropic"),
         ([{"role": "user", "tokens": 3, "kind": "task"}], "lesson"),
         ([["user", 3, "task"]], "lesson"),
+        ([USER, {"type": "human", "data": {"content": "Hello."}}], "langchain"),
+        ([{"lc": 1, "type": "constructor", "id": ["AIMessage"], "kwargs": {"content": ""}}], "langchain"),
+        ([("human", "Hello.")], "langchain"),
+        ([{"kind": "request", "parts": [{"part_kind": "user-prompt", "content": "Hello."}]}], "pydantic-ai"),
     ],
 )
 def test_the_format_is_recognised(history, format):
@@ -70,14 +74,10 @@ def test_the_format_is_recognised(history, format):
 @pytest.mark.parametrize(
     ("message", "name"),
     [
-        ({"type": "human", "data": {"content": "Hello."}}, "LangChain"),
-        ({"lc": 1, "type": "constructor", "id": ["AIMessage"], "kwargs": {}}, "LangChain"),
-        (type("ChatMessage", (), {"__module__": "langchain_core.messages.chat"})(), "LangChain"),
         (blocks({"type": "tool-call", "toolCallId": "a"}), "Vercel"),
         (blocks({"type": "tool-result", "toolCallId": "a"}, role="tool"), "Vercel"),
         ({"role": "user", "parts": [{"type": "text", "text": "Hello."}]}, "Vercel"),
         ({"role": "user", "parts": [{"type": "text", "content": "Hello."}]}, "OpenTelemetry"),
-        ({"kind": "request", "parts": [{"part_kind": "user-prompt", "content": "Hello."}]}, "Pydantic AI"),
         ({"role": "user", "blocks": [{"block_type": "text", "text": "Hello."}]}, "LlamaIndex"),
         ({"type": "UserMessage", "source": "user", "content": "Hello."}, "AutoGen"),
         (blocks({"type": "toolCall", "id": "a"}), "pi"),

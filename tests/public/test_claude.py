@@ -3,9 +3,7 @@
 import asyncio
 import json
 import random
-import runpy
 import sys
-from pathlib import Path
 
 import anthropic
 import pytest
@@ -16,7 +14,6 @@ from wholeturn import afit, check, claude, fit, repair
 
 MODEL = "claude-opus-4-8"
 THINKING = {"type": "adaptive"}
-LOOP = Path(__file__).parents[2] / "docs/agent_loop.py"
 
 
 def run_of(format="anthropic", turns=40):
@@ -180,19 +177,3 @@ def test_a_huge_history_is_shortened_for_the_summariser_and_keeps_what_the_user_
     sent = provider.requests[0].body["messages"][0]["content"]
     assert 390_000 < len(sent) < 401_000
     assert sent.count("user: Use port 81.") == 10
-
-
-@pytest.mark.parametrize("name", ["anthropic", "openai"])
-def test_the_agent_loop_reads_more_than_its_window_holds(provider, name, tmp_path, monkeypatch, capsys):
-    (tmp_path / "notes.txt").write_text("The quick brown fox jumps over the lazy dog.\n" * 2_000)
-    provider.window = 8_000
-    provider.reply = lambda body: ("read", {"path": "notes.txt"}) if len(provider.requests) < 12 else "Done."
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", [LOOP.name, name, "What do the notes say?"])
-    runpy.run_path(str(LOOP), run_name="__main__")
-
-    assert capsys.readouterr().out == "Done.\n"
-    assert [request.status for request in provider.requests] == [200] * 13
-    task, note, *turns = provider.requests[-1].body["messages"]
-    assert task["content"] == "What do the notes say?"
-    assert f"read ({12 - len(turns) // 2})" in json.dumps(note)

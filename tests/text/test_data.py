@@ -192,11 +192,7 @@ def test_a_fault_is_named_and_placed(text, expected):
     ("text", "product"),
     [
         ('{"history": [{"id": 0, "source": "user", "action": "message", "args": {}}]}', "OpenHands"),
-        ("[HumanMessage(content='Hi', additional_kwargs={}), AIMessage(content='')]", "LangChain"),
-        ("{'messages': [HumanMessage('Hi')]}", "LangChain"),
-        ("[('system', 'Be brief.'), ('human', 'Hi')]", "LangChain"),
         ("[Content(\n  parts=[\n    Part(text='Hi'),\n    <... 7 more items ...>,\n  ]\n)]", "Gemini"),
-        ("[ModelRequest(parts=[UserPromptPart(content='Hi')])]", "Pydantic AI"),
     ],
 )
 def test_an_unsupported_shape_is_named(text, product):

@@ -21,14 +21,6 @@ FOREIGN = {
         block_types=("toolCall",), roles=("toolResult",), test=lambda line: _wraps_message(line, "message")
     ),
     "Codex CLI": Signs(item_types=("session_meta", "response_item", "event_msg", "turn_context")),
-    "LangChain": Signs(
-        packages=("langchain_core",),
-        item_types=(
-            *("human", "ai", "system", "tool", "function", "chat", "constructor"),
-            *("AIMessageChunk", "HumanMessageChunk", "ToolMessageChunk"),
-        ),
-    ),
-    "Pydantic AI": Signs(packages=("pydantic_ai",), test=lambda message: _in_parts(message, "part_kind")),
     "OpenTelemetry": Signs(test=lambda message: _in_parts(message, "type", "content")),
     "the Vercel AI SDK": Signs(
         block_types=("tool-call", "tool-result", "tool-approval-request", "tool-approval-response"),

@@ -109,7 +109,7 @@ def view(source: Any, format: str | None = None, model: str | None = None) -> Hi
         return History(source, None, source, source.format, model or source.model)
     key, originals = message_list(source)
     chosen = choose(format, as_dict(source) if key else {}, key, originals, model)
-    return History(source, key, originals, chosen, model)
+    return History(source, key, originals, chosen.suited_to(originals), model)
 
 
 FOREIGN_MESSAGE = Rule(

@@ -4,7 +4,7 @@ from typing import Literal
 
 from wholeturn._model.history import Format
 
-from . import anthropic, bedrock, gemini, lesson, openai_chat, openai_responses
+from . import anthropic, bedrock, gemini, langchain, lesson, openai_chat, openai_responses, pydantic_ai
 
 FORMATS: dict[str, Format] = {
     format.name: format
@@ -15,8 +15,12 @@ FORMATS: dict[str, Format] = {
         openai_responses.OpenAIResponses(),
         gemini.Gemini(),
         bedrock.Bedrock(),
+        langchain.LangChain(),
+        pydantic_ai.PydanticAI(),
     )
 }
 
 # The same names, as a type checker needs them.
-FormatName = Literal["lesson", "anthropic", "openai-chat", "openai-responses", "gemini", "bedrock"]
+FormatName = Literal[
+    "lesson", "anthropic", "openai-chat", "openai-responses", "gemini", "bedrock", "langchain", "pydantic-ai"
+]

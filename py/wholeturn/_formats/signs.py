@@ -18,13 +18,16 @@ _BLOCK_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.bloc
 _ROLES = {role: name for name, signs in _SIGNS.items() for role in signs.roles}
 _MESSAGE_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.message_keys}
 _TESTS = [(signs.test, name) for name, signs in _SIGNS.items() if signs.test]
+_PAIR_TESTS = [(signs.pair_test, name) for name, signs in _SIGNS.items() if signs.pair_test]
 
 
 def sign(item: Any) -> str | None:
     """The one format in which this message can be, or None if several write it alike."""
     if type(item) is not dict:
         if isinstance(item, (tuple, list)):
-            return Lesson.name if len(item) == 3 else None
+            if len(item) == 3:
+                return Lesson.name
+            return next((name for test, name in _PAIR_TESTS if test(item)), None)
         if package := _PACKAGES.get(type(item).__module__.partition(".")[0]):
             return package
         item = as_dict(item)

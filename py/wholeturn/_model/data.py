@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from typing import Any
 
 from .errors import Phrasebook, UnreadableHistory
@@ -16,7 +17,7 @@ DATA = Phrasebook(
 
 
 def as_dict(value: Any) -> Json:
-    """Return a dict as it is, an SDK object as it goes on the wire, and anything else as empty."""
+    """Return a dict as it is, an SDK object as it is sent, a dataclass as its fields, and others as empty."""
     if isinstance(value, dict):
         return value
     if hasattr(value, "model_dump"):
@@ -24,7 +25,13 @@ def as_dict(value: Any) -> Json:
             return dict(value.model_dump(by_alias=True, exclude_none=True, warnings=False))
         except (ValueError, RecursionError):
             raise UnreadableHistory(DATA("not-json")) from None
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
     return dict(value) if isinstance(value, Mapping) else {}
+
+
+def is_dataclass(value: Any) -> bool:
+    return hasattr(type(value), "__dataclass_fields__")
 
 
 def as_list(value: Any) -> Sequence[Any]:

@@ -5,9 +5,10 @@ with a key is relative to the request body. `History.rooted` makes both relative
 """
 
 from collections.abc import Iterable
+from copy import copy as shallow_copy
 from typing import Any, Literal, NamedTuple
 
-from .data import Path, as_dict
+from .data import Json, Path, as_dict, is_dataclass
 
 MARK = "[wholeturn]"  # Opens every text that the package writes into a history.
 MISSING_RESULT = f"{MARK} No result was recorded for this call."
@@ -63,7 +64,8 @@ def apply(data: Any, edits: Iterable[Edit], depth: int = 0) -> Any:
     for key, value in replaced.items():
         copy[key] = value
     if isinstance(copy, dict):
-        return {key: value for key, value in copy.items() if key not in dropped}
+        fields = {key: value for key, value in copy.items() if key not in dropped}
+        return _like(data, fields) if is_dataclass(data) and fields.keys() == as_dict(data).keys() else fields
 
     items = []
     for position, item in enumerate(copy):
@@ -73,3 +75,11 @@ def apply(data: Any, edits: Iterable[Edit], depth: int = 0) -> Any:
             items.append(item)
     items += inserted.get(len(copy), ())
     return tuple(items) if isinstance(data, tuple) else items
+
+
+def _like(original: Any, fields: Json) -> Any:
+    """`dataclasses.replace` would run the class's own checks again, and lose what is not a field."""
+    twin = shallow_copy(original)
+    for name, value in fields.items():
+        object.__setattr__(twin, name, value)
+    return twin

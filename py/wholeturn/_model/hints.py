@@ -1,9 +1,16 @@
 """What a format declares about itself, so that it is recognised and counted, and its errors are read."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from .data import Json
+
+
+class Printed(NamedTuple):
+    """How to read the print of an object, such as `HumanMessage('Hi')`."""
+
+    first: str  # The field that may be given without its name.
+    implied: Json  # The fields that the class stands for.
 
 
 class Signs(NamedTuple):
@@ -17,6 +24,8 @@ class Signs(NamedTuple):
     roles: tuple[str, ...] = ()
     message_keys: tuple[str, ...] = ()  # They count only where they hold something.
     test: Callable[[Json], bool] | None = None  # Asked about a message that lacks a role or content.
+    pair_test: Callable[[Sequence[Any]], bool] | None = None  # Asked about one that is a tuple or a list.
+    printed: Mapping[str, Printed] = {}  # By the name of the class.
     # These say which format a request body means.
     list_key: str = ""  # Where it holds its messages, if not under `messages`.
     tool_key: str = ""  # A key of a tool's definition.

@@ -39,8 +39,9 @@ class History:
         self.body = as_dict(source) if key else {}
         self.originals = originals
         self.format = format
-        self.model = model or as_text(self.body.get("model") or self.body.get("modelId"))
         self.messages = format.as_dicts(originals)
+        named = model or as_text(self.body.get("model") or self.body.get("modelId"))
+        self.model = named or format.model_in(self.messages)
         self.roles = format.roles(self.messages)
         self._derived: dict[Any, Any] = {}
         self.log: Log | None = None  # Set by the reader of an agent's log.
@@ -222,6 +223,18 @@ class Format(ABC):
     keeps_objects: ClassVar[bool] = False  # An edited message is made an object again, by `from_dict`.
 
     # Reading
+
+    def suited_to(self, originals: Sequence[Any]) -> Format:
+        """The format for these very messages, where they may come in several forms."""
+        return self
+
+    def model_in(self, messages: list[Json]) -> str:
+        """The model of the newest reply, where replies record it."""
+        return ""
+
+    def speaks_for_tool(self, history: History, index: int) -> bool:
+        """Whether what looks like the user's words in a message was attached by a tool."""
+        return False
 
     def listed(self, prompt: Any) -> Any:
         """The messages that a lone prompt stands for, where the API takes one in place of the list."""

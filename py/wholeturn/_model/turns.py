@@ -66,7 +66,9 @@ def _far_strays(history: History, starts: list[int]) -> list[tuple[int, int]]:
 
 def is_typed(history: History, index: int) -> bool:
     """Whether a person put something in this message, as opposed to a tool, an agent or this package."""
-    return history.roles[index] == "user" and any(
+    if history.roles[index] != "user" or history.format.speaks_for_tool(history, index):
+        return False
+    return any(
         part.kind == "media"
         or (part.kind == "text" and not part.text.startswith(MARK) and not is_injected(part.text))
         for part in history.format.parts(history.messages[index], index)

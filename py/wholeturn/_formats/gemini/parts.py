@@ -30,7 +30,7 @@ def has_untyped_parts(message: Json) -> bool:
     for part in as_dicts(message.get("parts")):
         if "type" in part or "part_kind" in part:
             return False
-    return "parts" in message
+    return "parts" in message and "kind" not in message
 
 
 def read_part(value: Any, path: Path) -> Part:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from wholeturn._formats.signs import sign
 from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_COUNT, MAX_MESSAGES
 from wholeturn._text.faults import DataError, say
@@ -13,7 +14,7 @@ from wholeturn._text.logs.run import Reader
 _BODY_KEYS = ("messages", "input", "contents")
 _LOG_KEYS = ("history", "traj", "data")
 # Where logs, batch files and the SDKs' debug output put a request's body.
-_WRAPPERS = ("request", "body", "json_data", "params", "kwargs", "data", "input")
+_WRAPPERS = ("request", "body", "json_data", "params", "kwargs", "data", "input", "values")
 _MESSAGE_KEYS = {"role", "content", "parts", "call_id", "encrypted_content", "data", "kwargs"}
 _SERVER_STATE = ("previous_response_id", "conversation", "cachedContent", "cached_content")
 
@@ -94,9 +95,8 @@ def _in_list(items: list[Any], path: Path) -> Found:
         raise DataError(say("too-many", limit=MAX_MESSAGES), ())
 
     places = range(len(items))
-    match items[:1]:
-        case [["system" | "human" | "user", str(words)]] if not words.isdecimal():
-            raise DataError(say("unsupported-objects", product="LangChain"), (*path, 0))
+    if items and isinstance(items[0], list) and len(items[0]) == 2 and sign(items[0]):
+        return Found(items, path, places)  # A format whose messages may be pairs of a role and a text.
     if items and is_lesson_item(items[0]):
         lesson = [lesson_item(item, (*path, index)) for index, item in enumerate(items)]
         return Found(lesson, path, places, "lesson")

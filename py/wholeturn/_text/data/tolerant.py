@@ -14,7 +14,7 @@ from wholeturn._model.limits import MAX_DEPTH, MAX_MESSAGES
 from wholeturn._text.counts import INVISIBLE
 from wholeturn._text.faults import TextError, excerpt, say
 
-from .sdk_objects import CALL, as_sent, unsupported_product
+from .sdk_objects import CALL, VALUE, as_sent, as_written, known_class, unsupported_product
 from .strings import STRING, unquote
 
 _COMMENT = r"\#[^\r\n]*+|//[^\r\n]*+|/\*(?s:.*?)\*/"
@@ -28,6 +28,7 @@ _STEP = re.compile(
     (?: (?P<key> {STRING} | {_WORD} ) {_SPACE} [:=] {_SPACE} )?+
     (?: (?P<closing> [\]}})] )
       | (?P<string> {STRING} ) (?P<more_strings> (?: {_SPACE} (?>{STRING}) (?!{_SPACE}:) )++ )?+
+      | (?P<value> {VALUE} )
       | (?P<opening> [\[{{(] | {CALL} )
       | (?P<word> {_WORD} )
       | (?P<enum> <[\w.]++:\ '\w*+'> )
@@ -90,6 +91,8 @@ class TolerantReader:
             return self._word(step)
         if kind == "more_strings":
             return self._joined_strings(step)
+        if kind == "value":
+            return as_written(step["value"])
         if kind == "enum":
             return step["enum"].split("'")[1]
         raise self._error("unexpected", _token_start(step))
@@ -103,9 +106,11 @@ class TolerantReader:
         closing = _CLOSING[opening[-1]]
         self.is_python |= closing == ")"
         self._depth += 1
-        content = self._items(closing) if opening in "[(" else self._members(closing, start)
+        known = known_class(opening) if len(opening) > 1 else None
+        unnamed = known.first if known else None
+        content = self._items(closing) if opening in "[(" else self._members(closing, start, unnamed)
         self._depth -= 1
-        return content if opening in ("[", "(", "{", "dict(") else as_sent(content)
+        return content if opening in ("[", "(", "{", "dict(") else as_sent(content, known)
 
     def _items(self, closing: str) -> Any:
         items: list[Any] = []
@@ -124,7 +129,8 @@ class TolerantReader:
                 raise TextError(say("too-many", limit=MAX_MESSAGES), _token_start(step))
         return items
 
-    def _members(self, closing: str, bracket_start: int) -> dict[str, Any]:
+    def _members(self, closing: str, bracket_start: int, unnamed: str | None) -> dict[str, Any]:
+        """`unnamed` is the key of a first value that comes without one."""
         members: dict[str, Any] = {}
         for step in self._steps:
             comma, spelled = step.group("comma", "key")
@@ -132,6 +138,9 @@ class TolerantReader:
                 break
             if bool(comma) != bool(members):
                 raise self._comma_error(step, closing)
+            if unnamed and not (spelled or members):
+                members[unnamed] = self._value(step)
+                continue
             if not spelled:
                 raise self._key_error(step, bracket_start)
             key, value = self._keys.get(spelled) or self._key(step), self._value(step)

@@ -1,0 +1,101 @@
+"""The parts of a Pydantic AI request or response."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from wholeturn._formats.shared.framework import attachment
+from wholeturn._model.data import Json, Path, as_dict, as_list, as_text, to_json
+from wholeturn._model.parts import Part
+
+_FILES = ("binary", "image-url", "audio-url", "video-url", "document-url", "uploaded-file")
+_CALLS = {"tool-call": "call", "builtin-tool-call": "server_call"}
+_RESULTS = {"tool-return": "result", "retry-prompt": "result", "builtin-tool-return": "server_result"}
+# Records that hold from where they stand to the end of the run, and the field that tells two of a kind apart.
+_LASTING = {
+    "system-prompt": "content",
+    "instruction-baseline": "part_kind",
+    "instruction-delta": "id",
+    "model-settings-delta": "part_kind",
+    "tool-availability-delta": "tools_added",
+    "capability-load-delta": "loaded",
+    "compaction": "part_kind",
+}
+_LOADING_TOOLS = ("tool-search", "capability-load")  # Their results give the model more tools.
+
+
+def parts_of(message: Json, index: int) -> list[Part]:
+    is_response = message.get("kind") == "response"
+    entries = enumerate(as_list(message.get("parts")))
+    return [part for i, entry in entries for part in _parts(entry, (index, "parts", i), is_response)]
+
+
+def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
+    part = as_dict(entry)
+    kind, content = as_text(part.get("part_kind")), part.get("content")
+    name, call_id = as_text(part.get("tool_name")), as_text(part.get("tool_call_id"))
+    if name and not kind:  # The print of a subclass that is not known here.
+        kind = "tool-call" if is_response else "tool-return"
+
+    if kind in _CALLS:
+        yield Part(_CALLS[kind], path, part, _written(part.get("args") or {}), call_id, name)
+    elif kind in _RESULTS and name:
+        yield _result(_RESULTS[kind], part, path, call_id)
+    elif kind in ("text", "user-prompt") and isinstance(content, str):
+        yield Part("text", path, part, content)
+    elif kind == "user-prompt" and as_list(content):
+        yield from (_item(item, (*path, "content", i)) for i, item in enumerate(content))
+    elif kind in ("thinking", "compaction"):
+        yield Part(kind, path, part, as_text(content))
+    elif kind == "file" and _is_file(content):
+        yield _item(content, path)
+    elif kind == "speech" and isinstance(part.get("transcript"), str):
+        yield Part("text", path, part, part["transcript"])
+    elif kind == "speech" and _is_file(part.get("audio")):
+        yield _item(part["audio"], path)
+    elif kind in ("system-prompt", "retry-prompt", "retry-feedback"):  # Text that no person typed.
+        yield Part("other", path, part, _written(content), name=kind)
+    else:
+        sent = {key: value for key, value in part.items() if value is not None and key != "timestamp"}
+        yield Part("other", path, part, to_json(sent or entry), name=kind)
+
+
+def _item(item: Any, path: Path) -> Part:
+    """One item of what the user sent."""
+    if isinstance(item, str):
+        return Part("text", path, {"text": item}, item)
+    fields = as_dict(item)
+    kind = as_text(fields.get("kind"))
+    if kind in _FILES:
+        if isinstance(data := fields.get("data"), str):  # Its JSON has Base64's alphabet for URLs.
+            fields = {**fields, "data": data.replace("-", "+").replace("_", "/")}
+        return Part("media", path, attachment(kind, fields), name=as_text(fields.get("media_type")) or kind)
+    if kind in ("text-content", "structured-content"):
+        return Part("text", path, fields, as_text(fields.get("content")))
+    return Part("other", path, fields, "" if kind == "cache-point" else to_json(item), name=kind)
+
+
+def _result(kind: str, part: Json, path: Path, call_id: str) -> Part:
+    """A tool may return any value, with files among it. Its `metadata` is never sent to the model."""
+    content = part.get("content")
+    items = as_list(content) or [content]
+    if files := [_item(item, path).raw for item in items if _is_file(item)]:
+        content = [item for item in items if not _is_file(item)] or ""
+    sent = {"content": [content, *files] if files else content, "tool_kind": part.get("tool_kind")}
+    return Part(kind, path, sent, "" if content is None else _written(content), call_id)
+
+
+def _is_file(value: Any) -> bool:
+    fields = as_dict(value)
+    return fields.get("kind") in _FILES and not fields.keys().isdisjoint(("data", "url", "file_id"))
+
+
+def _written(value: Any) -> str:
+    return value if isinstance(value, str) else to_json(value)
+
+
+def lasting_key(part: Part) -> tuple[str, str] | None:
+    """What a record is about, if the model still depends on it after its turn has passed."""
+    if part.kind in ("result", "server_result") and part.raw["tool_kind"] in _LOADING_TOOLS:
+        return part.raw["tool_kind"], part.text
+    kind = as_text(part.raw.get("part_kind"))
+    return (kind, to_json(part.raw.get(_LASTING[kind]))) if kind in _LASTING else None

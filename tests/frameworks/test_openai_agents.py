@@ -1,0 +1,93 @@
+"""The input filter, in the real OpenAI Agents SDK."""
+
+import asyncio
+
+import pytest
+
+import wholeturn
+from tests.frameworks.long_run import (
+    ANSWER,
+    BUDGET,
+    LONG_TEXT,
+    TASK,
+    TURNS,
+    assert_trimmed,
+    guide_with,
+    read,
+    reader,
+    run_guide,
+)
+
+
+@pytest.fixture
+def agents(long_run):
+    import agents
+
+    agents.set_tracing_disabled(True)
+    return agents
+
+
+def run(agents, agent, trimmer):
+    trim = trimmer and wholeturn.openai_agents.input_filter(trimmer)
+    config = agents.RunConfig(call_model_input_filter=trim)
+    return agents.Runner.run_sync(agent, TASK, run_config=config, max_turns=100)
+
+
+def test_the_guide(agents, long_run):
+    assert run_guide("The OpenAI Agents SDK", guide_with(wholeturn.Trimmer(BUDGET)))["answer"] == ANSWER
+    assert_trimmed(long_run.requests)
+
+
+def test_the_agent_is_refused_without_the_filter(agents):
+    agent = agents.Agent("Reader", model="gpt-5", tools=[agents.function_tool(read)])
+    with pytest.raises(Exception, match="prompt is too long"):
+        run(agents, agent, None)
+
+
+def test_a_streamed_async_run_on_chat_completions_leaves_its_session_whole(agents, long_run):
+    import openai
+
+    model = agents.OpenAIChatCompletionsModel("gpt-5", openai.AsyncOpenAI())
+    agent = agents.Agent("Reader", model=model, tools=[agents.function_tool(read)])
+    session = agents.SQLiteSession("notes")
+    config = agents.RunConfig(
+        call_model_input_filter=wholeturn.openai_agents.input_filter(wholeturn.Trimmer(BUDGET))
+    )
+
+    async def stream():
+        result = agents.Runner.run_streamed(agent, TASK, run_config=config, max_turns=100, session=session)
+        assert [event async for event in result.stream_events()]
+        return result.to_input_list(), await session.get_items()
+
+    items, stored = asyncio.run(stream())
+    assert_trimmed(long_run.requests)
+    assert len(items) == len(stored) == 2 * TURNS + 2
+    session.close()
+
+
+@pytest.mark.parametrize("where", ["instructions", "tool", "MCP tool", "handoff", "output"])
+def test_what_stands_beside_the_items_is_counted(agents, long_run, where):
+    import pydantic
+    from agents.mcp import MCPServer
+    from mcp.types import Tool
+
+    class Server(MCPServer):
+        name = "notes"
+        connect = cleanup = call_tool = list_prompts = get_prompt = None
+
+        async def list_tools(self, *_):
+            return [Tool(name="read", description=LONG_TEXT, input_schema={"type": "object"})]
+
+    answer = pydantic.create_model("Answer", text=(str, pydantic.Field(description=LONG_TEXT)))
+    settings = {
+        "instructions": {"instructions": LONG_TEXT},
+        "tool": {"tools": [agents.function_tool(read, description_override=LONG_TEXT)]},
+        "MCP tool": {"mcp_servers": [Server()]},
+        "handoff": {"handoffs": [agents.Agent("Other", handoff_description=LONG_TEXT)]},
+        "output": {"output_type": answer},
+    }
+    long_run.reply = reader(0)
+    trimmer = wholeturn.Trimmer(500)
+    assert run(agents, agents.Agent("Plain", model="gpt-5"), trimmer).final_output == ANSWER
+    with pytest.raises(wholeturn.CannotFit):
+        run(agents, agents.Agent("Laden", model="gpt-5", **settings[where]), trimmer)
