@@ -1,6 +1,8 @@
 """The parts of the playground, as a user would name them. Each takes a page or a frame."""
 
 import json
+import runpy
+from contextlib import chdir
 
 from playwright.sync_api import expect
 
@@ -47,6 +49,61 @@ def expect_report(page, report):
 def type_history(page, text):
     editor(page).fill(text)
     expect(page.locator(".picture:not(.stale)")).to_be_visible()
+
+
+def paste_history(page, text):
+    """Selects all and pastes, which unlike `fill` the page sees as a paste."""
+    paste = """(area, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      area.select();
+      area.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+    }"""
+    editor(page).evaluate(paste, text)
+
+
+def settle(page):
+    """Until what is drawn is the answer to the inputs as they are now."""
+    expect(verdict(page)).to_have_attribute("aria-busy", "false")
+
+
+def choose_example(page, name):
+    press(page, "Examples")
+    item = page.locator("#examples button").nth(EXAMPLES.index(name))
+    item.click()
+    expect(item).to_have_attribute("aria-current", "true")
+
+
+def unfold(page, title):
+    summary = page.locator("summary").filter(has_text=title)
+    if not summary.evaluate("summary => summary.parentElement.open"):
+        summary.click()
+
+
+def paste_error(page, error):
+    unfold(page, "The API's error")
+    page.get_by_role("textbox", name="The API's error").fill(error)
+    settle(page)
+
+
+def pin(page, index):
+    preview = row(page, index).locator(".preview")
+    if preview.get_attribute("aria-expanded") == "false":
+        preview.click()
+    row(page, index).get_by_role("checkbox").check()
+    settle(page)
+
+
+def downloaded(page, name):
+    return saved(page, page.get_by_role("group", name=name).get_by_role("button", name="Download").click)
+
+
+def run_call(page, text, folder):
+    """The result of the page's Python call, run on `text`."""
+    (folder / "history.txt").write_text(text, "utf-8")
+    (folder / "trim.py").write_text(downloaded(page, "Python call"), "utf-8")
+    with chdir(folder):
+        return runpy.run_path("trim.py")["result"]
 
 
 def share_link(page):

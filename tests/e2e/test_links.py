@@ -100,7 +100,7 @@ def test_a_real_history_is_shared_as_sizes_unless_its_text_is_asked_for(visit, s
     expect(page.get_by_test_id("share-link")).not_to_have_value(sizes)
     assert unpacked(page.get_by_test_id("share-link").input_value()) == text
     editor(page).fill(text + "not JSON")
-    expect(page.get_by_text("can be shared only in full")).to_be_visible()
+    expect(page.get_by_text("cannot be read as a history")).to_be_visible()
     expect(page.get_by_test_id("share-link")).to_have_count(0)
     assert page.url == site.url
 

@@ -1,9 +1,23 @@
 """Measure with Claude, on a site that is built against a loopback stand-in for the API."""
 
+import json
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.screen import budget, press, share_link, verdict
+from tests.e2e.screen import (
+    budget,
+    downloaded,
+    example_text,
+    expect_report,
+    output,
+    press,
+    run_call,
+    settle,
+    share_link,
+    verdict,
+)
 from tests.e2e.support import OTHER_CLAUDE_ORIGIN, wait_for_live_answer
 from tests.loopback import BROWSER_HEADER, KEY, Provider, tokens_of
 
@@ -71,3 +85,45 @@ def test_an_embed_takes_no_key(visit):
     page = visit("example=estimate-or-measure&embed=1")
     expect(page.get_by_text("offered only on the full page")).to_be_visible()
     expect(page.locator("input[type=password]")).to_have_count(0)
+
+
+def test_the_call_the_link_and_a_reload_follow_the_measurement(counts, provider, tmp_path, monkeypatch):
+    for _ in range(2):  # The second time starts afresh, and ends alike.
+        press(counts, "Measure with Claude")
+        expect(counts.locator(".measure")).to_contain_text("which was estimated at")
+        expect(counts.get_by_role("button", name="Measure with Claude")).to_be_enabled()
+    settle(counts)
+    said, report = verdict(counts).text_content(), output(counts).text_content()
+    assert "a measured" in said
+
+    for name, value in provider.environment().items():
+        monkeypatch.setenv(name, value)
+    result = run_call(counts, example_text("coding-agent"), tmp_path)
+    assert result.counted == "measured"
+    assert f"{result.tokens:,} of 900" in said
+    assert result.history == json.loads(downloaded(counts, "Trimmed history"))
+
+    link, asked = share_link(counts), len(provider.requests)
+    counts.reload()
+    expect(verdict(counts)).to_have_text(said)
+    counts.goto("about:blank")
+    counts.goto(link)
+    expect(verdict(counts)).to_have_text(said)
+    expect_report(counts, report)
+    assert len(provider.requests) == asked
+
+
+def test_a_measurement_that_cannot_fit_is_the_verdict(counts, provider, monkeypatch):
+    monkeypatch.setattr(provider, "count", lambda body: 5000)
+    press(counts, "Measure with Claude")
+    expect(verdict(counts)).to_contain_text(re.compile("^Cannot fit.* measured 5,000 tokens"))
+    expect_report(counts, "cannot fit")
+    expect(counts.get_by_role("group", name="Trimmed history")).to_have_count(0)
+
+
+def test_the_model_field_stays_while_it_is_in_use(counts):
+    field = counts.locator(".measure").get_by_label("Model")
+    for typed in ("claude-opus-4-8", ""):
+        field.fill(typed)
+        settle(counts)
+        expect(field).to_be_focused()

@@ -51,6 +51,7 @@ class Rule:
     severity: Severity = "error"
     varies: str = ""  # Where the severity is another, for the docs.
     fix: str = ""  # What `repair` does, for the docs.
+    error_words: str = ""  # Words by which to know the API's error, if that names no message.
     stage: Stage = Stage.LAST
     never_caused: bool = False  # `repair` fixes even a warning, if its own edits brought it about.
     spoils_thinking: bool = True  # Its fix counts as a change to what later thinking is bound to.

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 from wholeturn._formats import view
 from wholeturn._model.data import to_json
+from wholeturn._model.errors import UnreadableHistory
 from wholeturn._model.history import History
 from wholeturn._model.turns import latest_typed, turn_starts
 from wholeturn._text import read
@@ -26,13 +27,21 @@ def arrival(session: Session, isNew: bool, before: str | None = None) -> Arrival
     history, budget = session.history, session.budget
     settings: Settings = {}
     if before is not None:
-        earlier = view(read(before).history, session.settings.get("format"))
-        settings["pin"] = followed(session.settings["pin"], earlier.messages, history.messages, isNew)
+        settings["pin"] = _followed_from(before, session, isNew)
     if isNew and not history.format.schematic:
         budget = max(budget, _rounded_up((session.meter.total + session.options.reserve) * _HEADROOM))
         if _can_drop_current_request(history):
             settings["pin_latest_user"] = True
     return {"budget": budget, "settings": settings}
+
+
+def _followed_from(before: str, session: Session, is_new: bool) -> list[int]:
+    pins: list[int] = session.settings["pin"]
+    try:
+        earlier = view(read(before).history, session.settings.get("format"))
+    except UnreadableHistory:  # A link may bring pins with a text that has a mistake in it.
+        return [] if is_new else pins
+    return followed(pins, earlier.messages, session.history.messages, is_new)
 
 
 def _rounded_up(size: float) -> int:

@@ -20,7 +20,9 @@ def refusal(session: Session, text: str) -> Refusal:
     said, ids = read_error(text), named_ids(text)
     index = _message_named(session, said.index, ids)
     settings: Settings = {}
-    room = (said.limit or 0) - session.options.reserve
+    if said.reserve:
+        settings["reserve"] = said.reserve
+    room = (said.limit or 0) - (said.reserve or session.options.reserve)
     is_size_unknown = said.limit is not None and not said.tokens and session.meter.total <= room
     if said.tokens or is_size_unknown:
         settings["known_tokens"] = said.tokens or room + 1
@@ -29,7 +31,7 @@ def refusal(session: Session, text: str) -> Refusal:
         "limit": said.limit,
         "settings": settings,
         "isSizeUnknown": is_size_unknown,
-        "confirmed": [] if index is None else _confirmed(session, index),
+        "confirmed": _confirmed(session, text, index),
     }
 
 
@@ -43,9 +45,11 @@ def _message_named(session: Session, index: int | None, ids: tuple[str, ...]) ->
     return named if named is not None and named < len(history) else None
 
 
-def _confirmed(session: Session, index: int) -> list[str]:
-    """The warnings on the message that was refused, unless an error there already explains the refusal."""
-    there = [violation for violation in session.violations if violation.index == index]
-    if any(violation.severity == "error" for violation in there):
-        return []
-    return sorted({violation.code for violation in there})
+def _confirmed(session: Session, text: str, index: int | None) -> list[str]:
+    """The warnings that the error has the words of or, failing that, those on the message that it names."""
+    found = session.violations
+    meant = [each for each in found if each.rule.error_words and each.rule.error_words in text]
+    meant = meant or [each for each in found if index is not None and each.index == index]
+    if any(each.severity == "error" for each in meant):
+        return []  # That already explains the refusal.
+    return sorted({each.code for each in meant})

@@ -85,11 +85,17 @@ def _code(session: Session, fixed: Result[Any]) -> list[str]:
         )
         return [f"history = wholeturn.repair(history{given}).history"]
     # From the last to the first, so that no edit moves the place of another.
-    statements = map(_statement, reversed(fixed.edits))
+    statements = map(_statement, sorted(fixed.edits, key=_place)[::-1])
     return [
         "# The edits that Repair made. wholeturn.repair knows neither the API's error nor the log.",
         *statements,
     ]
+
+
+def _place(edit: Edit) -> tuple[int, bool]:
+    """An insert stands in front of the message at its index. The body's keys are in no order."""
+    last = edit.path[-1]
+    return last if isinstance(last, int) else -1, edit.action != "insert"
 
 
 def _statement(edit: Edit) -> str:

@@ -10,7 +10,7 @@ import {
   stage,
   stale,
 } from "../state/answer";
-import { panel, setBudget, setSettings } from "../state/store";
+import { doc, panel, setBudget, setSettings } from "../state/store";
 import { t } from "../ui/i18n";
 
 export function Verdict() {
@@ -26,11 +26,12 @@ export function Verdict() {
   } else if (settled) sentence = describe(settled, false);
   else if (waiting && isLong.value) sentence = t(`verdict.stage.${stage.value}`);
   else if (problem.value) sentence = t("verdict.unreadable", { line: problem.value.line });
+  const isBusy = now?.doc !== doc.value && !problem.value && !failure.value;
   const bad = failure.value || (problem.value && !waiting) || settled?.verdict.fits === false;
 
   return (
     <div class={`verdict line ${now?.sheet.estimated ? "tall" : ""}`}>
-      <p role="status" class={bad ? "bad" : ""}>
+      <p role="status" aria-busy={isBusy} class={bad ? "bad" : ""}>
         {sentence}
       </p>
       {stage.value && isLong.value && (

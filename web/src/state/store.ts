@@ -92,7 +92,9 @@ export function change(next: (doc: Doc) => Doc, kind?: string): void {
   if (present === now.present) return;
   const run = kind ? { kind, at: Date.now() } : undefined;
   const goesOn = run && now.run && run.kind === now.run.kind && run.at - now.run.at < PAUSE_MS;
-  show(present, { past: goesOn ? now.past : withStep(now), future: [], run });
+  // Redo still leads to a text that was undone, so that no change can put it out of reach.
+  const future = now.future.filter(({ text }) => text !== present.text);
+  show(present, { past: goesOn ? now.past : withStep(now), future, run });
 }
 
 /** Makes a change that is no step of its own, such as taking in what Python has found. */
@@ -106,7 +108,7 @@ export function amend(next: (doc: Doc) => Doc): void {
 export function open(entry: string, present: Doc): void {
   const now = work.peek();
   const leavesWork = Object.values(now.entries).includes(now.present) && present !== now.present;
-  show(present, { entry, entries: now.entries, ...(leavesWork && { past: withStep(now), future: [] }) });
+  show(present, { entry, entries: now.entries, ...(leavesWork && { past: withStep(now) }) });
 }
 
 export function undo(): void {

@@ -82,7 +82,7 @@ TEXT_AFTER_CALL = Rule(
     "Text follows a tool call in the same message.",
     source="https://github.com/pydantic/pydantic-ai/tree/main/tests/models/cassettes",
     severity="warning",
-    fix="Moves the calls to the end of the message, once the API's error has confirmed the warning.",
+    fix="Moves the calls to the end of the message, once the API's error has confirmed the warning",
     stage=Stage.BLOCK_ORDER,
 )
 

@@ -87,6 +87,7 @@ UNSIGNED_CALL = Rule(
     source="https://ai.google.dev/gemini-api/docs/thought-signatures",
     varies="By model",
     fix="Adds Google's placeholder signature",
+    error_words="missing a thought_signature",
 )
 
 

@@ -54,6 +54,7 @@ STARTS_WITH_ASSISTANT = Rule(
     source="https://github.com/strands-agents/harness-sdk/issues/2085",
     varies="By model in Bedrock. In Gemini, only if it opens on a call",
     fix="Adds a user message",
+    error_words="must start with a user message",
     never_caused=True,
 )
 
@@ -70,6 +71,7 @@ ENDS_ON_ASSISTANT = Rule(
     source="https://github.com/vercel/eve/issues/80",
     varies="By model",
     fix="Adds a user message, or removes an empty reply",
+    error_words="must end with a user message",
     never_caused=True,
 )
 
@@ -183,6 +185,7 @@ REPEATED_ROLE = Rule(
     "repeated-role",
     "Two messages in a row have the same role.",
     source="https://github.com/langchain-ai/langchainjs/issues/6724",
+    error_words="must alternate",
     severity="warning",
 )
 

@@ -13,7 +13,7 @@ export function PredictScreen() {
   const { text, budget, settings, edit } = doc.value;
   const isChecked = useSignal(false);
   // A link may leave the budget to a line of the text, which Python has to read first.
-  if (!inView.value || (edit && !problem.value)) return <Waiting />;
+  if (!inView.value || (edit && edit.budgetSetOver === undefined && !problem.value)) return <Waiting />;
   return (
     <>
       <Question
