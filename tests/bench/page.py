@@ -61,11 +61,12 @@ PASTE = """async (text) => {
   clearInterval(pulse);
   return [time, withFindings, longest];
 }"""
-SLIDE = """async (moves) => {
+SLIDE = """async ([moves, pause]) => {
   const slider = document.querySelector("[type=range]");
   const times = [];
   for (let move = 0; move < moves; move++) {
     const value = Math.round(slider.max * (0.3 + (0.5 * move) / moves));
+    if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
     // As a drag's events do, each move comes at the start of a frame.
     await new Promise(requestAnimationFrame);
     const start = performance.now();
@@ -131,7 +132,7 @@ def measure(browser, url, text, attempts, moves):
             page.wait_for_timeout(2500)  # As long as it takes to fetch something to paste.
             with PeakMemory() as memory:
                 pastes.append(page.evaluate(PASTE, text))
-                slides = page.evaluate(SLIDE, moves) if attempt == attempts - 1 else []
+                slides = page.evaluate(SLIDE, [moves, 0]) if attempt == attempts - 1 else []
     medians = map(statistics.median, zip(*pastes, strict=True))
     return *medians, statistics.median(slides), statistics.quantiles(slides, n=20)[-1], memory.peak
 
@@ -143,6 +144,21 @@ def row(browser, url, format, size):
     return format, *sizes, *(f"{time:,.0f} ms" for time in times), f"{memory / 1e6:,.0f} MB"
 
 
+def slider_in_views(browser, url, format):
+    """Each move comes after a pause, in which the view has begun its own work."""
+    with browser.new_context(service_workers="block") as context:
+        context.add_init_script(HELPERS)
+        page = context.new_page()
+        page.goto(url)
+        wait_for_live_answer(page)
+        page.evaluate(PASTE, history_text(format, 10_000))
+        for tab in page.locator(".picture > .tabs button").all():
+            tab.click()
+            slides = page.evaluate(SLIDE, [40, 200])
+            times = statistics.median(slides), statistics.quantiles(slides, n=20)[-1]
+            yield format, tab.text_content(), *(f"{time:,.0f} ms" for time in times)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         files = files_in(build_site(Path(folder)))
@@ -151,6 +167,8 @@ def main():
         times = ("Paste to result", "With findings", "Longest pause", "Slider, median", "Slider, 95th")
         rows = (row(browser, site.url, format, size) for size in SIZES for format in FORMATS)
         table(f"Chromium {browser.version}", ("Format", "Messages", "Text", *times, "Memory"), rows)
+        views = (view for format in FORMATS for view in slider_in_views(browser, site.url, format))
+        table("The slider in each view, at 10,000 messages", ("Format", "View", "Median", "95th"), views)
 
 
 if __name__ == "__main__":

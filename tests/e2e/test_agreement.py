@@ -36,7 +36,7 @@ def request(*contents):
 
 
 def pins(page):
-    return page.get_by_role("group", name="Pinned").get_by_role("button")
+    return page.get_by_role("group", name="Pinned").get_by_role("button", name="Unpin message")
 
 
 def test_a_pin_follows_its_message_through_repair_and_edits_and_the_call_repairs(live, tmp_path):
@@ -78,7 +78,7 @@ def test_the_chosen_strategy_agrees_with_the_verdict_as_the_budget_moves(visit):
 
 def test_follow_a_fact_finds_what_was_kept_and_says_what_never_was_there(live):
     type_history(live, json.dumps(request("Open it.", [CALL], [RESULT])))
-    press(live, "Compare")
+    press(live, "Strategies")
     for phrase in ("look_up", "door is blue", 'say "open sesame"', "“Open it.”"):
         live.get_by_label("Follow a fact").fill("zebra")
         expect(live.get_by_text("not in this history")).to_have_count(1)
@@ -98,7 +98,7 @@ def test_a_long_history_is_compared_by_a_second_python(live):
         return postMessage.call(this, message);
       };
     }""")
-    press(live, "Compare")
+    press(live, "Strategies")
     expect(live.locator(".strategy")).to_have_count(5)
     assert live.evaluate("askedOf.has('view') && askedOf.get('view') !== askedOf.get('strategies')")
 

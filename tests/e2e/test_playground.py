@@ -103,9 +103,9 @@ def test_stored_answers_are_drawn_without_python_and_equal_the_live_ones(page, s
             for key in ("Home", "PageUp", "PageUp"):
                 page.get_by_role("slider").press(key)
             expect(verdict(page)).to_contain_text(f"of {int(budget(page).input_value()):,} tokens")
-            press(page, "Whole turns")
+            press(page, "What is kept")
             seen.append(
-                page.locator(".playground").inner_text().replace("Python", "").split("Whole turns")[1]
+                page.locator(".playground").inner_text().replace("Python", "").split("What is kept")[1]
             )
         return seen
 
@@ -133,12 +133,12 @@ def test_the_source_and_the_copied_report_are_the_real_ones(visit, context):
 
 
 def test_counting_messages_draws_the_broken_pair_and_the_refusal(live):
-    press(live, "Counting messages")
+    press(live, "Last N messages")
     expect(live.get_by_text("No pair is split this time")).to_be_visible()
     press(live, "One message more")
     expect(live.get_by_role("row").filter(has_text="result kept alone")).to_contain_text("4")
     expect(live.get_by_text("unexpected `tool_use_id`")).to_be_visible()
-    press(live, "Compare")
+    press(live, "Strategies")
     expect(live.get_by_text("Needs the messages' text")).to_have_count(3)
 
 

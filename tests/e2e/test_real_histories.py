@@ -95,12 +95,12 @@ def test_retrieval_brings_the_planted_fact_back(visit):
     expect(page.locator(".replay figcaption")).not_to_have_text(breaks, timeout=90_000)
     page.get_by_role("radio", name="Retrieve").click()
     expect(page.get_by_role("radio", name="Retrieve")).to_be_checked()
-    press(page, "Whole turns")
+    press(page, "What is kept")
     expect(row(page, 2)).to_contain_text("brought back")
 
-    press(page, "Compare")
+    press(page, "Strategies")
     page.get_by_role("radio", name="Summarise").click()
-    press(page, "Whole turns")
+    press(page, "What is kept")
     expect(page.locator(".inserted")).to_contain_text("extracted, not model-written")
 
 

@@ -48,8 +48,8 @@ function Table({ rows, turnTokens, countTokens }: Comparison) {
       <thead>
         <tr>
           <th scope="col">{t("shortcut.message")}</th>
-          <th scope="col">{t("tab.turns")}</th>
-          <th scope="col">{t("tab.shortcut")}</th>
+          <th scope="col">{t("shortcut.by-turns")}</th>
+          <th scope="col">{t("shortcut.by-count")}</th>
         </tr>
       </thead>
       <tbody>

@@ -32,9 +32,11 @@ export function Strategies(answer: Answer) {
           onChange={(find) => setPanel({ find })}
         />
       )}
-      <p class="hint" role="status">
-        {compared?.isAbsent && t("strategies.absent")}
-      </p>
+      {sheet.hasText && (
+        <p class="hint" role="status">
+          {t(compared?.isAbsent ? "strategies.absent" : "strategies.find-about")}
+        </p>
+      )}
       {compared ? (
         <>
           <fieldset>
