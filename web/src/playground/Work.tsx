@@ -1,12 +1,9 @@
 /** Undo, Redo and Clear, which appear once the user has changed something. */
-import { computed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { openAddress } from "../state/links/open";
 import { forgetWork, unsaved } from "../state/saved";
-import { canRedo, canUndo, example, redo, undo, work } from "../state/store";
+import { canRedo, canUndo, example, hasWork, redo, undo } from "../state/store";
 import { t } from "../ui/i18n";
-
-const hasWork = computed(() => Object.keys(work.value.entries).length > 0);
 
 /** The browser's own undo knows one field alone, and nothing of what the page has written into it. */
 function takeOverUndo(event: KeyboardEvent | InputEvent): void {

@@ -5,7 +5,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Doc } from "./document";
 import { type Place, place } from "./place";
-import { doc, NO_WORK, roomFor, type Work, work } from "./store";
+import { doc, hasWork, NO_WORK, roomFor, type Work, work } from "./store";
 
 const VERSION = 1;
 /** Browsers give a site about five million characters, and all its frames in a tab share them. */
@@ -99,7 +99,7 @@ function save(): void {
   const { present, past, future, entry, entries } = work.peek();
   const { lang, theme, embed } = place.peek();
   const look = embed ? {} : { lang, theme };
-  if (!Object.keys(entries).length && !look.lang && !look.theme) {
+  if (!hasWork.peek() && !look.lang && !look.theme) {
     withStorage((storage) => storage.removeItem(KEY));
     return;
   }

@@ -47,6 +47,10 @@ export const doc = computed(() => work.value.present);
 export const text = computed(() => doc.value.text);
 export const settings = computed(() => doc.value.settings);
 export const panel = computed(() => doc.value.panel);
+export const hasWork = computed(() => {
+  const { entries, past, future } = work.value;
+  return Object.keys(entries).length + past.length + future.length > 0;
+});
 export const canUndo = computed(() => work.value.past.length > 0);
 export const canRedo = computed(() => work.value.future.length > 0);
 
