@@ -16,7 +16,7 @@ def input_filter(trimmer: Trimmer) -> Callable[[CallModelData[Any]], Awaitable[M
 
     async def trim(call: CallModelData[Any]) -> ModelInputData:
         agent, instructions = call.agent, call.model_data.instructions
-        body = {
+        body: dict[str, Any] = {
             "model": getattr(agent.model, "model", agent.model),  # A `Model` object, or just its name.
             "instructions": instructions,
             "tools": await _tools(agent, call.context),

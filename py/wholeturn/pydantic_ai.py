@@ -31,7 +31,7 @@ class _TrimmerCapability(AbstractCapability[Any]):
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         parameters = request_context.model_request_parameters
-        body = {
+        body: dict[str, Any] = {
             "model": request_context.model.model_name,
             "system": "\n\n".join(part.content for part in parameters.instruction_parts or ()),
             "tools": _tools(parameters),

@@ -174,6 +174,9 @@ def test_dumps_and_prints_open_as_the_objects_do(lc, tmp_path):
     written = promises.trimmed_on_the_command_line(repr(messages), size // 2, tmp_path)
     assert lc.messages_from_dict([{"type": dump["type"], "data": dump} for dump in written]) == expected
     assert wholeturn.load("[HumanMessage('Hi', id='1')]") == [{"type": "human", "content": "Hi", "id": "1"}]
+    for html in (False, True):
+        with pytest.raises(wholeturn.UnreadableHistory, match=r"print\(messages\)"):
+            wholeturn.load("\n".join(message.pretty_repr(html) for message in messages))
 
 
 def agent_with(trimmer, model=CLAUDE, tools=(read,), **settings):

@@ -98,6 +98,8 @@ def _label(history: History, part: Part, tools_answered: dict[Path, str]) -> _La
     if part.kind.endswith(("call", "result")):
         tool = (tools_answered.get(part.path) or part.name) if history.format.has_text else ""
         return "calls" if part.kind.endswith("call") else "results", tool
+    if part.name == "system-prompt":  # Some formats keep it in a message of the user's.
+        return "system", ""
     if part.kind != "text":
         return _BY_PART.get(part.kind, "other"), ""
     kind = _BY_ROLE[history.roles[part.at]]

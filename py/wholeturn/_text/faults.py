@@ -58,6 +58,10 @@ say = Phrasebook(
         "several-runs": "This holds {count} separate runs or requests. Keep just one.",
         "one-page": "This is one page of a longer list, since `has_more` is true. Join all the pages first.",
         "unsupported-log": "This is a log of {product}, which is not supported. Give the request it sent.",
+        "pretty-print": (
+            "LangChain's `pretty_print` leaves out which call a result answers. "
+            "Give the output of `print(messages)`."
+        ),
         "unsupported-objects": (
             "These are printed {product} objects, which are not supported. "
             "Give the provider's own messages as JSON."

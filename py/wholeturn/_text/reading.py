@@ -1,5 +1,6 @@
 """From text to a history: choose the reader, and give every refusal its line and column."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -19,6 +20,9 @@ from .notices import notice
 from .refusal import is_refusal
 
 _MOST_NAMED = 10
+
+# What LangChain's `pretty_print` puts above each message. A terminal may show it in bold.
+_BANNER = r"(?m)^={20,} ?(?:\x1b\[1m)? ?(?:System|Human|Ai|Tool) Message"
 
 
 class Reading(NamedTuple):
@@ -88,6 +92,8 @@ def read(text: str) -> Reading:
     try:
         if "\0" in text[:100]:
             raise TextError(say("binary"), 0)
+        if banner := re.search(_BANNER, text[:1000]):
+            raise TextError(say("pretty-print"), banner.start())
         return _read_text(text)
     except TextError as error:
         if not holds_messages(text) and is_refusal(text):

@@ -40,34 +40,32 @@ def parts_of(message: Json, index: int) -> list[Part]:
         return [_result(content, (index,), message.get("tool_call_id"))]
     calls = _calls(message, index)
     if isinstance(content, (list, tuple)):
-        echoed = {call.id for call in calls}
+        echoed = {call.id for call in calls if call.kind == "call"}
         blocks = (_block(block, (index, "content", i)) for i, block in enumerate(content))
         parts = [part for part in blocks if part.kind != "call" or part.id not in echoed]
     else:
         parts = [_block(content, (index, "content"))] if content else []
     # The form of call that came before `tool_calls`. Some providers still echo a call in it.
     if not calls and (legacy := as_dict(message.get("additional_kwargs")).get("function_call")):
-        path = (index, "additional_kwargs", "function_call")
-        parts.append(Part("other", path, as_dict(legacy), to_json(legacy), name="function_call"))
+        parts.append(_unknown(legacy, (index, "additional_kwargs", "function_call")))
     return parts + calls
 
 
 def _calls(message: Json, index: int) -> list[Part]:
-    listed = [((index, key), message.get(key)) for key in _CALL_LISTS if message.get(key)]
-    unparsed = (
-        (index, "additional_kwargs", "tool_calls"),
-        as_dict(message.get("additional_kwargs")).get("tool_calls"),
-    )
+    lists: dict[Path, Any] = {(index, key): message[key] for key in _CALL_LISTS if message.get(key)}
+    if not lists:  # Older versions kept OpenAI's calls as they came.
+        extras = as_dict(message.get("additional_kwargs"))
+        lists[index, "additional_kwargs", "tool_calls"] = extras.get("tool_calls")
     return [
-        _call(call, (*path, position))
-        for path, calls in listed or [unparsed]
-        for position, call in enumerate(as_dicts(calls))
+        (_call if isinstance(call, dict) else _unknown)(call, (*path, position))
+        for path, calls in lists.items()
+        for position, call in enumerate(as_list(calls))
     ]
 
 
 def _call(call: Json, path: Path, kind: str = "call") -> Part:
     inner = as_dict(call.get("function")) or call
-    arguments = next((inner[key] for key in ("args", "arguments", "input") if key in inner), {})
+    arguments: Any = next((inner[key] for key in ("args", "arguments", "input") if key in inner), {})
     call_id = as_text(call.get("call_id") or call.get("id"))
     return Part(kind, path, call, _written(arguments), call_id, as_text(inner.get("name")))
 
@@ -105,7 +103,12 @@ def _block(value: Any, path: Path) -> Part:
         return Part("compaction", path, block, as_text(block.get("content")))
     if kind in _MEDIA:
         return Part("media", path, attachment(kind, {"data": block.get("base64"), **block}), name=kind)
-    return Part("other", path, block, to_json(value), name=kind)
+    return _unknown(value, path)
+
+
+def _unknown(value: Any, path: Path) -> Part:
+    block = as_dict(value)
+    return Part("other", path, block, to_json(value), name=as_text(block.get("type")))
 
 
 def _written(value: Any) -> str:

@@ -43,7 +43,7 @@ def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
     elif kind in ("text", "user-prompt") and isinstance(content, str):
         yield Part("text", path, part, content)
     elif kind == "user-prompt" and as_list(content):
-        yield from (_item(item, (*path, "content", i)) for i, item in enumerate(content))
+        yield from (_item(item, (*path, "content", i)) for i, item in enumerate(as_list(content)))
     elif kind in ("thinking", "compaction"):
         yield Part(kind, path, part, as_text(content))
     elif kind == "file" and _is_file(content):
