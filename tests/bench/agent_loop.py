@@ -191,7 +191,7 @@ def speed(name, convert):
             (cold, step, milliseconds(lambda m: langchain_recommended(m, BUDGET), histories[::100]))
         )
     cold, ours, theirs = map(min, zip(*rounds, strict=True))
-    return name, f"{ours:.2f} ms", f"{theirs:.1f} ms", f"{theirs / ours:.0f}x", f"{cold:.0f} ms"
+    return name, f"{ours:.2f} ms", f"{theirs:.1f} ms", f"{theirs / ours:.1f}x", f"{cold:.0f} ms"
 
 
 def main():
