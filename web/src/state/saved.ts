@@ -120,7 +120,7 @@ function save(): void {
       return;
     }
   }
-  unsaved.value = "too-large";
+  unsaved.value = "denied";
 }
 
 /** Restores what this tab or frame has saved, and saves from now on. */

@@ -39,7 +39,7 @@ export function Strategies(answer: Answer) {
       )}
       {compared ? (
         <>
-          <fieldset>
+          <fieldset class={compared.isOutdated ? "outdated" : ""}>
             <legend class="unseen">{t("tab.strategies")}</legend>
             {compared.strategies.map((strategy) => (
               <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />

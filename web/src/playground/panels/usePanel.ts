@@ -20,8 +20,11 @@ export function usePanel<Tab extends PanelName>(tab: Tab, { doc }: Answer) {
     const data = stale.peek() ? undefined : await askAside<PanelName>(doc, tab, doc.panel);
     return data?.problem ? undefined : { text: doc.text, data };
   }
-  const { value } = useDerived([doc, stale.value], derive, tab === "strategies" && !built ? REST_MS : 0);
-  return (built ?? (value?.text === doc.text ? value.data : undefined)) as
-    | Operations[Tab]["answer"]
-    | undefined;
+  const { value, isCurrent } = useDerived(
+    [doc, stale.value],
+    derive,
+    tab === "strategies" && !built ? REST_MS : 0,
+  );
+  const data = built ?? (value?.text === doc.text ? value.data : undefined);
+  return data && { ...(data as Operations[Tab]["answer"]), isOutdated: !built && !isCurrent };
 }
