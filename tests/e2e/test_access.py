@@ -83,7 +83,7 @@ def test_persian_runs_right_to_left_around_an_ascii_report(page, serve):
     )
 
     editor(page).fill(LESSON + "user 5 tool_result")
-    expect(row(page, 9)).to_contain_text("پیش‌تر نتیجه گرفته است")
+    expect(row(page, 9)).to_contain_text("قبلاً نتیجه گرفته است")
     editor(page).fill("user -5 task")
     expect(page.locator("#editor-problem")).to_contain_text(re.compile("خط ۱:.*منفی"))
 

@@ -1,4 +1,5 @@
 /** The options of `fit`. The form is made from Python's table of them. */
+import "virtual:words/folds";
 import { useSignal } from "@preact/signals";
 import { OPTIONS, type Settings } from "../engine/protocol";
 import { answer } from "../state/answer";

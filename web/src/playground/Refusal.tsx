@@ -1,4 +1,5 @@
 /** The API's error: the place to paste it, and what the page took from it. */
+import "virtual:words/folds";
 import { type Doc, withError } from "../state/document";
 import { change, doc } from "../state/store";
 import { t } from "../ui/i18n";

@@ -1,3 +1,4 @@
+import "virtual:words/folds";
 import source from "virtual:source";
 import { t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";

@@ -1,3 +1,4 @@
+import "virtual:words/folds";
 import { signal, useSignal } from "@preact/signals";
 import type { Answer } from "../../state/answer";
 import { ask } from "../../state/ask";

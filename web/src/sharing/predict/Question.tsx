@@ -1,4 +1,5 @@
 /** Predict, then see. Until Check is pressed, the page holds nothing of the answer. */
+import "virtual:words/folds";
 import "virtual:words/predict";
 import { useSignal } from "@preact/signals";
 import { useEffect, useId } from "preact/hooks";
