@@ -118,7 +118,9 @@ def test_the_first_snippet_on_offer_cuts_nothing_off_at_any_width(visit, host_pa
         page.locator("div").evaluate("(column, width) => { column.style.width = `${width}px` }", width)
         spare.append(content.evaluate(SPARE_ROOM, width))
     assert all(below >= 0 and beside >= 0 for below, beside in spare), spare
-    assert spare[-1][0] < 200, "The height is measured, and not just large."
+    assert spare[-1][0] < (450 if "exercise" in fragment else 200), (
+        "The height is measured, and not just large."
+    )
 
 
 def test_the_dialog_keeps_the_author_s_choices_and_gives_the_focus_back(visit):
@@ -172,6 +174,34 @@ def test_licences_opened_in_a_frame_leave_the_frame_as_it_was(page, host_page, s
         frame.get_by_role("link", name="Licences").click()
     expect(opened.value.locator("body")).to_contain_text("Permission is hereby granted")
     expect(budget(frame)).to_be_visible()
+
+
+def test_a_step_of_the_lesson_can_be_embedded_alone(visit, host_page, site):
+    page = visit()
+    press(page, "Embed")
+    dialog = page.get_by_role("dialog")
+    expect(dialog.locator("option", has_text="Lesson, step")).to_have_count(8)
+    dialog.get_by_label("Show").select_option("step:cut")
+    dialog.get_by_label("Language").select_option("fa")
+    dialog.get_by_label("Theme").select_option("dark")
+    code = snippet(page)
+    assert f'href="{site.url}fa/learn/#cut"' in code
+
+    page.goto(host_page(f'<div style="width: 320px">{code}</div>'))
+    content = page.frame_locator("iframe").locator("html")
+    expect(content).to_have_attribute("data-theme", "dark")
+    expect(content.locator("section[data-step]")).to_have_attribute("data-step", "cut")
+    assert 0 <= content.evaluate(SPARE_ROOM, 320)[0] < 500
+
+
+def test_the_persian_page_offers_persian_messages_and_a_link_keeps_its_own(visit):
+    page, words = visit("example=planted-fact&lang=fa"), catalogue("fa")
+    expect(editor(page)).to_have_value(example_text("planted-fact"))
+    press(page, words["header.examples"])
+    page.locator("#examples [aria-current=true]").click()
+    expect(editor(page)).to_have_value(example_text("planted-fact-fa"))
+    expect(page.locator("main")).to_contain_text(words["example.planted-fact.name"])
+    assert "example=planted-fact-fa" in page.url
 
 
 def test_guided_examples_are_drawn_without_python(visit):

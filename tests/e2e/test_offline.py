@@ -52,6 +52,8 @@ def test_after_one_visit_the_playground_persian_and_the_exercises_work_offline(p
     wait_for_live_answer(page)
     page.goto(f"{host.url}index.html?from=course#lang=fa")
     expect(page.locator("html")).to_have_attribute("dir", "rtl")
+    page.goto(f"{host.url}fa/learn/")
+    expect(page.locator("section[data-step]").first).to_be_visible()
     page.goto(f"{host.url}#exercise=trim&lang=en")
     solve(page, "trim", first_line="import statistics, encodings.cp1256")
 

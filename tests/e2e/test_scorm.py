@@ -130,7 +130,13 @@ def test_learners_who_share_a_computer_each_find_their_own_code(page, launch):
     page.evaluate("(work) => localStorage.setItem('wholeturn.exercise.v1.trim', work)", earlier)
     expect(code_of("first")).to_have_text("# saved before")
 
-    second = code_of("second")
+    # A learner is still known after a visit to the lesson, on a host that serves no folders.
+    view = launch({"core": {"student_id": "second"}})
+    view.get_by_role("link", name="Learn", exact=True).click()
+    expect(view.locator("section[data-step]").first).to_be_visible()
+    assert view.url.endswith("/learn/index.html")
+    view.locator('a[href*="exercise=trim"]').first.click()
+    second = view.get_by_test_id("exercise-code")
     expect(second).to_contain_text("def trim")
     second.fill("# of the second")
     first = code_of("first")

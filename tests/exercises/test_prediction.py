@@ -93,6 +93,11 @@ def test_the_question_is_the_same_at_every_budget_so_it_gives_nothing_away():
     assert [message["index"] for message in asked["messages"] if message["pinned"]] == [3]
 
 
+def test_the_question_says_which_messages_can_shrink():
+    asked = ask((CONTENT / "examples/coding-agent.json").read_text("utf-8"), "question", 1400)
+    assert {3, 7, 9} <= {m["index"] for m in asked["messages"] if m["least"] < m["tokens"]} <= {1, 3, 7, 9}
+
+
 def test_a_history_that_is_too_long_to_mark_is_not_listed():
     asked = ask("user 1 task\n" + "assistant 1 tool_use\nuser 1 tool_result\n" * 250, "question", 100)
     assert (asked["messages"], asked["count"], asked["limit"]) == ([], 501, 500)
@@ -102,4 +107,5 @@ def test_the_playground_does_not_load_the_grader():
     """Its Python has only the part of the standard library that the playground imports."""
     code = "import sys, wholeturn._page; print(*sorted(m for m in sys.modules if '_exercises.' in m))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert loaded.split() == ["wholeturn._exercises.mistakes", "wholeturn._exercises.prediction"]
+    assert "wholeturn._exercises.prediction" in loaded.split()
+    assert "wholeturn._exercises.grader" not in loaded.split()

@@ -33,8 +33,19 @@ def example(folder: Path, entry: Json) -> Json:
     }
 
 
+def entries_in(folder: Path) -> dict[str, Json]:
+    """A translation has other sizes, so it gets a name of its own. Then no link depends on the language."""
+    listed = json.loads((folder / "index.json").read_text(encoding="utf-8"))
+    translated = {
+        f"{name}-{language}": entry | own
+        for name, entry in listed.items()
+        for language, own in entry.get("translations", {}).items()
+    }
+    return {**listed, **translated}
+
+
 def main(folder: Path) -> None:
-    entries = json.loads((folder / "index.json").read_text(encoding="utf-8"))
+    entries = entries_in(folder)
     source = "\n\n".join(inspect.getsource(function) for function in (lesson.trim, lesson._turn_starts))
     json.dump(
         {"examples": {name: example(folder, e) for name, e in entries.items()}, "source": source}, sys.stdout

@@ -13,6 +13,7 @@ MAX_MESSAGES = 500
 
 class Markable(Message):
     tokens: int
+    least: int  # Its size once its thinking is removed or its result is shortened, where that can happen.
     pinned: bool
 
 
@@ -39,10 +40,16 @@ class Judgement(TypedDict):
 
 def question(session: Session) -> Question:
     history, meter, pins = session.history, session.meter, set(session.options.pin)
+    least = session.ladder.costs
     shown = range(len(history) if len(history) <= MAX_MESSAGES else 0)
     return {
         "messages": [
-            {**describe(history, index), "tokens": meter.costs[index], "pinned": index in pins}
+            {
+                **describe(history, index),
+                "tokens": meter.costs[index],
+                "least": least[index],
+                "pinned": index in pins,
+            }
             for index in shown
         ],
         "count": len(history),

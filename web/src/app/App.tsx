@@ -16,8 +16,7 @@ const PredictScreen = lazy(async () => (await import("../sharing/predict/Predict
 
 export function App() {
   const { exercise, embed: compact = false, edit = false, predict } = place.value;
-  // The history on the page after a bad link is not the question, so it must earn no score.
-  const isQuestion = Boolean(predict && !exercise && !linkProblem.value);
+  const isQuestion = Boolean(predict && !exercise);
   return (
     <div class={compact ? "page compact" : "page"}>
       {!compact && (isQuestion ? <QuestionHeader /> : <Header />)}

@@ -1,8 +1,8 @@
-import { examples } from "virtual:examples";
 import { useRef } from "preact/hooks";
+import { originalOf, originals, translated } from "../state/examples";
 import { openExample } from "../state/links/open";
 import { example } from "../state/store";
-import { t } from "../ui/i18n";
+import { language, t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 
 export function ExamplesMenu() {
@@ -10,7 +10,7 @@ export function ExamplesMenu() {
 
   function choose(name: string) {
     menu.current?.hidePopover();
-    void openExample(name);
+    void openExample(translated(name, language.value));
   }
 
   return (
@@ -19,9 +19,13 @@ export function ExamplesMenu() {
         {t("header.examples")}
       </button>
       <ul ref={menu} id="examples" class="menu" popover="auto">
-        {Object.keys(examples).map((name) => (
+        {originals.map((name) => (
           <li key={name}>
-            <button type="button" aria-current={example.value?.name === name} onClick={() => choose(name)}>
+            <button
+              type="button"
+              aria-current={originalOf(example.value?.name ?? "") === name}
+              onClick={() => choose(name)}
+            >
               <b>{t(`example.${name}.name`)}</b>
               <span class="hint">
                 <Prose text={t(`example.${name}.notice`)} />

@@ -1,5 +1,6 @@
 import { type Answer, answer, problem, stale } from "../state/answer";
 import { TABS } from "../state/document";
+import { originalOf } from "../state/examples";
 import { doc, example, panel, setPanel, settings } from "../state/store";
 import { Fold } from "../ui/Fold";
 import { t } from "../ui/i18n";
@@ -45,7 +46,7 @@ export function Playground({ compact, editable }: { compact: boolean; editable: 
 }
 
 function Notice({ compact }: { compact: boolean }) {
-  const name = example.value?.name;
+  const name = example.value && originalOf(example.value.name);
   return (
     <p class="notice-line">
       {name && <b>{t(`example.${name}.name`)}. </b>}

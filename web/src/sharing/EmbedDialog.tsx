@@ -1,34 +1,23 @@
 import "virtual:words/exercises";
 import "virtual:words/sharing";
-import { examples } from "virtual:examples";
+import { lessonSteps } from "virtual:lesson-steps";
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { useDerived } from "../state/derived";
+import { originals } from "../state/examples";
 import { exerciseIds } from "../state/exerciseIds";
-import { type Link, writeLink } from "../state/links/fragment";
 import { place, themeOptions } from "../state/place";
 import { example } from "../state/store";
 import { Check, Select } from "../ui/choices";
-import { catalogueOf, language, languages, t } from "../ui/i18n";
+import { language, languages, t } from "../ui/i18n";
+import { type Choices, isHistory, useEmbed } from "./choices";
 import { useConsent } from "./consent";
-import { holdsOwnText, useCurrentLink } from "./current";
+import { holdsOwnText } from "./current";
 import { useHeight } from "./height";
 import { NoLink } from "./NoLink";
 import { Preview } from "./Preview";
 import { Privacy } from "./Privacy";
-import { useQuestion } from "./question";
 import { Snippet } from "./Snippet";
 import "./sharing.css";
-
-interface Choices {
-  /** "current", or a kind and a name, such as "exercise:trim". */
-  what: string;
-  /** Empty where the reader's own settings decide. */
-  lang: string;
-  theme: string;
-  edit: boolean;
-  predict: boolean;
-}
 
 export function EmbedDialog({ onClose }: { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -45,10 +34,10 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
   };
   const [withText, setWithText] = useConsent();
   const { what, lang, theme, predict } = choices.value;
-  const isHistory = /^(current|example)/.test(what);
+  const ofHistory = isHistory(choices.value);
   // A link without the text holds only sizes, in a form that nobody is meant to edit.
   const lacksText = what === "current" && holdsOwnText() && !withText;
-  const canEdit = isHistory && !predict && !lacksText;
+  const canEdit = ofHistory && !predict && !lacksText;
   const edit = canEdit && choices.value.edit;
 
   return (
@@ -75,6 +64,7 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
           ]}
           onChange={(lang) => choose({ lang })}
         />
+        {what.startsWith("step:") && !lang && <p class="hint">{t("embed.step-language")}</p>}
         <Select
           label={t("page.theme")}
           value={theme}
@@ -82,7 +72,7 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
           onChange={(theme) => choose({ theme })}
         />
         {what === "current" && <Privacy withText={withText} onChange={setWithText} />}
-        {isHistory && (
+        {ofHistory && (
           <>
             <Check label={t("share.predict")} checked={predict} onChange={(predict) => choose({ predict })} />
             <fieldset disabled={!canEdit}>
@@ -92,7 +82,7 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
           </>
         )}
       </div>
-      <Result choices={{ ...choices.value, edit, predict: predict && isHistory }} withText={withText} />
+      <Result choices={{ ...choices.value, edit, predict: predict && ofHistory }} withText={withText} />
     </dialog>
   );
 }
@@ -100,7 +90,14 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
 function contents(): [string, string][] {
   return [
     ["current", t(example.value ? "embed.current-example" : "embed.current-own")],
-    ...Object.keys(examples).map((id): [string, string] => [`example:${id}`, t(`example.${id}.name`)]),
+    ...lessonSteps.map(({ id, title }, position): [string, string] => [
+      `step:${id}`,
+      t("embed.step", { step: position + 1, title: title[language.value] ?? id }),
+    ]),
+    ...originals.map((id): [string, string] => [
+      `example:${id}`,
+      t("embed.example", { title: t(`example.${id}.name`) }),
+    ]),
     ...exerciseIds.map((id): [string, string] => [
       `exercise:${id}`,
       t("embed.exercise", { title: t(`exercise.${id}.title`) }),
@@ -109,53 +106,24 @@ function contents(): [string, string][] {
 }
 
 function Result({ choices, withText }: { choices: Choices; withText: boolean }) {
-  const { what, lang, theme, edit, predict } = choices;
-  const [kind = "", name] = what.split(":");
-  const current = useCurrentLink(withText);
-  const chosen = name ? { [kind]: name, settings: {}, panel: {} } : current;
-
-  // Changes in the preview hold until something else is chosen, so leaving the text out always leaves it out.
-  const subject = `${what} ${withText}`;
-  const adjusted = useSignal<{ subject: string; link: Link } | null>(null);
-  const content = useQuestion(adjusted.value?.subject === subject ? adjusted.value.link : chosen, predict);
-  const link =
-    typeof content === "string"
-      ? undefined
-      : { ...content, lang: lang || undefined, theme: theme || undefined };
-  const src = link && writeLink({ ...link, embed: true, edit: edit || undefined });
-  const height = useHeight(src);
-
-  // The frame's title and the link are read by the course's readers, so they are in the embed's language.
-  const { value: words, isCurrent } = useDerived([lang], () => catalogueOf(lang || language.value));
-  const say = (key: string) => words?.[key] ?? t(key);
-  const titleKey = predict ? "embed.question" : kind === "exercise" && `exercise.${name}.title`;
-  const title = titleKey ? `wholeturn: ${say(titleKey)}` : say("page.title");
+  const { embed, adjust } = useEmbed(choices, withText);
+  const made = typeof embed === "string" ? undefined : embed;
+  const isAdjustable = isHistory(choices) && !choices.predict;
+  const height = useHeight(made?.src, { grows: !isAdjustable });
   return (
     <>
       <div class="stack snippet">
-        {typeof content === "string" && content !== "waiting" ? (
-          <NoLink reason={content} />
+        {typeof embed === "string" && embed !== "waiting" ? (
+          <NoLink reason={embed} />
         ) : (
-          <Snippet
-            embed={
-              link && src && height && isCurrent
-                ? { src, fallback: writeLink(link), title, linkText: say("page.full"), height }
-                : undefined
-            }
-          />
+          <Snippet embed={made && height ? { ...made, height } : undefined} />
         )}
         <Packages />
       </div>
-      {src && (
+      {made && (
         <div class="stack previewed">
-          <p class="hint">{t(kind === "exercise" || predict ? "embed.preview" : "embed.adjustable")}</p>
-          <Preview
-            key={JSON.stringify([choices, withText])}
-            src={src}
-            onAdjusted={(link) => {
-              adjusted.value = { subject, link };
-            }}
-          />
+          <p class="hint">{t(isAdjustable ? "embed.adjustable" : "embed.preview")}</p>
+          <Preview key={JSON.stringify([choices, withText])} src={made.src} onAdjusted={adjust} />
         </div>
       )}
     </>

@@ -6,14 +6,16 @@ import { useEffect } from "preact/hooks";
 const WIDTHS = [296, 390, 520, 700, 900];
 /** For lines that come and go as the reader moves the slider, and for fonts that differ from the author's. */
 const SPARE = 80;
+/** For the explanation that follows an answer. A longer one scrolls. */
+const ANSWER = 240;
 /** For an embed that does not load in time, or that cannot be looked into because this page is sandboxed. */
 const UNMEASURED = 1200;
 const LIMIT_MS = 30_000;
 /** An author who is typing in the preview should not start a Python with every key. */
 const REST_MS = 150;
 
-/** The height for the embed at `src`, once it is known. */
-export function useHeight(src: string | undefined): number | undefined {
+/** The height for the embed at `src`, once it is known. It `grows` if it answers the reader, as a question does. */
+export function useHeight(src: string | undefined, { grows = false } = {}): number | undefined {
   // The budget is left out, because a reader moves the slider anyway.
   const subject = src?.replace(/budget=\d+&/, "");
   const known = useSignal<{ subject: string | undefined; height: number } | null>(null);
@@ -30,7 +32,8 @@ export function useHeight(src: string | undefined): number | undefined {
       ruler.remove();
     };
   }, [subject]);
-  return known.value?.subject === subject ? known.value?.height : undefined;
+  if (!known.value || known.value.subject !== subject) return undefined;
+  return known.value.height + (grows ? ANSWER : 0);
 }
 
 async function measure(ruler: HTMLIFrameElement, src: string): Promise<number> {

@@ -3,6 +3,7 @@
 import { examples, opening } from "virtual:examples";
 import { signal } from "@preact/signals";
 import type { View } from "../engine/protocol";
+import { languages } from "../ui/i18n";
 import type { Doc } from "./document";
 
 /** An example, with the answers that the build worked out for it. */
@@ -15,6 +16,19 @@ export interface Example extends Pick<Doc, "text" | "budget" | "budgetLine" | "p
 
 export const OPENING = "lesson";
 export const DEFAULT_PANEL = opening.panel;
+
+/** A translated example is called after its original, as "story-fa" is. They share a title and a notice. */
+export function originalOf(name: string): string {
+  const [, original = name, code = ""] = name.match(/(.*)-(\w+)$/) ?? [];
+  return Object.hasOwn(languages, code) ? original : name;
+}
+
+/** In the order of the menu. */
+export const originals = Object.keys(examples).filter((name) => originalOf(name) === name);
+
+/** The example with its messages in this language, if there is one. */
+export const translated = (name: string, code: string): string =>
+  Object.hasOwn(examples, `${name}-${code}`) ? `${name}-${code}` : name;
 
 export const loadedExamples = signal<Record<string, Example & { name: string }>>({
   [OPENING]: { ...opening, name: OPENING },

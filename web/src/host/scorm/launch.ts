@@ -91,6 +91,14 @@ function track(lms: Lms): Progress {
   return progress;
 }
 
+// An LMS serves files and not folders, so a link to the lesson has to name its index.html.
+frame.addEventListener("load", () => {
+  frame.contentDocument?.addEventListener("click", ({ target }) => {
+    const link = (target as Element).closest("a");
+    if (link?.origin === location.origin && link.pathname.endsWith("/")) link.pathname += "index.html";
+  });
+});
+
 const lms = findLms(window);
 const next = unfinished(lms ? track(lms) : {}) ?? exerciseIds[0];
 frame.src = `index.html#${frame.dataset.start ?? `exercise=${next}`}`;

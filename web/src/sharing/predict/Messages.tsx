@@ -14,7 +14,7 @@ export function Messages({ messages, ticked, checked, onChange }: Props) {
   const largest = Math.max(1, ...messages.map(({ tokens }) => tokens));
   return (
     <ol aria-label={t("predict.list")}>
-      {messages.map(({ index, role, kind, tokens, preview, pinned }) => (
+      {messages.map(({ index, role, kind, tokens, least, preview, pinned }) => (
         <li
           key={index}
           data-message={index}
@@ -32,12 +32,16 @@ export function Messages({ messages, ticked, checked, onChange }: Props) {
             />
             <span class="position">{number(index)}</span>
             <span class="named">
-              <code>{role}</code> <code>{kind}</code> {pinned && <b>{t("predict.pinned")}</b>}
+              <span class="role">
+                <code>{role}</code>
+              </span>{" "}
+              <code>{kind}</code> {pinned && <b>{t("predict.pinned")}</b>}
             </span>
             <span class="size">
               <i style={{ inlineSize: `${(100 * tokens) / largest}%` }} />
             </span>
             <span class="amount">{t("tokens.count", { count: tokens })}</span>
+            {least < tokens && <span class="said hint">{t("predict.least", { tokens: least })}</span>}
             {preview && (
               <span class="said hint" dir="auto">
                 {preview}

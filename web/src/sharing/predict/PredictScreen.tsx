@@ -11,7 +11,9 @@ import { Question, Waiting } from "./Question";
 
 export function PredictScreen() {
   const { text, budget, settings, edit } = doc.value;
-  const isChecked = useSignal(false);
+  // Another link brings another question, of which nothing may show yet.
+  const question = JSON.stringify([text, budget, settings]);
+  const checked = useSignal("");
   // A link may leave the budget to a line of the text, which Python has to read first.
   if (!inView.value || (edit && edit.budgetSetOver === undefined && !problem.value)) return <Waiting />;
   return (
@@ -21,11 +23,11 @@ export function PredictScreen() {
         budget={budget}
         settings={settings}
         onChecked={(_, { passed, score }) => {
-          isChecked.value = true;
+          checked.value = question;
           reportResult({ exercise: "predict", passed, score });
         }}
       />
-      {isChecked.value && <Explore />}
+      {checked.value === question && <Explore />}
     </>
   );
 }
