@@ -52,7 +52,10 @@ def run(arguments: Namespace) -> Report:
     data = {
         "tokens": meter.total,
         "counted": meter.counted,
-        "parts": [{**share._asdict(), "messages": list(share.messages)} for share in shares],
+        "parts": [
+            {"kind": share.kind, "tool": share.tool, "tokens": share.tokens, "messages": list(share.messages)}
+            for share in shares
+        ],
         "largest": [
             {"index": index, "tokens": meter.costs[index], "kind": share.kind, "tool": share.tool}
             for index, share in largest

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Literal, NamedTuple
 
 from wholeturn._model.data import Path
@@ -39,21 +39,24 @@ class Share(NamedTuple):
     tokens: int
     messages: dict[int, int]
     """The messages that hold some of it, oldest first, each with its tokens of this share."""
+    texts: dict[int, str]
+    """For each of those messages, the longest text that belongs to this share."""
+
+
+class _Piece(NamedTuple):
+    label: _Label
+    tokens: int
+    at: int | None = None  # Its message, if it is in one.
+    text: str = ""
 
 
 def breakdown(meter: Meter) -> list[Share]:
     """Return the shares, largest first. Their tokens add up to exactly the meter's total."""
-    totals: dict[_Label, int] = {}
-    holders: dict[_Label, dict[int, int]] = {}
-    for index, label, tokens in _pieces(meter):
-        if not tokens:
-            continue
-        totals[label] = totals.get(label, 0) + tokens
-        messages = holders.setdefault(label, {})
-        if index is not None:
-            messages[index] = messages.get(index, 0) + tokens
-    shares = [Share(*label, tokens, holders[label]) for label, tokens in totals.items()]
-    return sorted(shares, key=lambda share: -share.tokens)
+    by_label: dict[_Label, list[_Piece]] = {}
+    for piece in chain(_fixed_pieces(meter), _message_pieces(meter)):
+        if piece.tokens:
+            by_label.setdefault(piece.label, []).append(piece)
+    return sorted(map(_share, by_label.values()), key=lambda share: -share.tokens)
 
 
 def largest_messages(meter: Meter, shares: Sequence[Share], count: int) -> list[tuple[int, Share]]:
@@ -66,32 +69,41 @@ def largest_messages(meter: Meter, shares: Sequence[Share], count: int) -> list[
     ]
 
 
-def _pieces(meter: Meter) -> Iterator[tuple[int | None, _Label, int]]:
-    """Yield each piece of the total, with its message or else None."""
+def _share(pieces: list[_Piece]) -> Share:
+    share = Share(*pieces[0].label, sum(piece.tokens for piece in pieces), {}, {})
+    for _, tokens, index, text in pieces:
+        if index is not None:
+            share.messages[index] = share.messages.get(index, 0) + tokens
+            share.texts[index] = max(share.texts.get(index, ""), text, key=len)
+    return share
+
+
+def _fixed_pieces(meter: Meter) -> list[_Piece]:
+    history = meter.history
+    if not history.format.has_text:
+        return [_Piece(("fixed", ""), meter.fixed)]
+    estimator = Estimator(history)
+    system, tools = history.format.preamble(history.body)
+    preamble = estimator.preamble()
+    weights: dict[Kind, float] = {"system": min(estimator.text(system), preamble) if system else 0}
+    weights["tools"] = preamble - weights["system"] if tools else 0
+    weights["other"] = preamble - weights["system"] - weights["tools"] + estimator.framing()
+    amounts = _shared_out(meter.fixed - meter.unlogged, list(weights.values()))
+    pieces = [_Piece((kind, ""), tokens) for kind, tokens in zip(weights, amounts, strict=True)]
+    return [_Piece(("fixed", ""), meter.unlogged), *pieces]
+
+
+def _message_pieces(meter: Meter) -> Iterator[_Piece]:
     history = meter.history
     estimator = Estimator(history) if history.format.has_text else None
-    if estimator is None:
-        yield None, ("fixed", ""), meter.fixed
-    else:
-        yield None, ("fixed", ""), meter.unlogged
-        system, tools = history.format.preamble(history.body)
-        preamble = estimator.preamble()
-        prompt = min(estimator.text(system), preamble) if tools else preamble * bool(system)
-        definitions = preamble - prompt if tools else 0
-        rest = preamble - prompt - definitions + estimator.framing()
-        kinds: tuple[Kind, ...] = ("system", "tools", "other")
-        amounts = _shared_out(meter.fixed - meter.unlogged, [prompt, definitions, rest])
-        yield from ((None, (kind, ""), tokens) for kind, tokens in zip(kinds, amounts, strict=True))
-
     tools_answered = {result.path: call.name for call, result in history.pairing.pairs}
     for index, parts in enumerate(history.parts):
-        labels = [_label(history, part, tools_answered) for part in parts] or [("other", "")]
-        if len(set(labels)) == 1:
-            yield index, labels[0], meter.costs[index]
+        if not parts:
+            yield _Piece(("other", ""), meter.costs[index], index)
             continue
-        weights = _weights(estimator, parts) if estimator else [1] * len(parts)
-        for label, tokens in zip(labels, _shared_out(meter.costs[index], weights), strict=True):
-            yield index, label, tokens
+        weights = _weights(estimator, parts) if estimator and len(parts) > 1 else [1] * len(parts)
+        for part, tokens in zip(parts, _shared_out(meter.costs[index], weights), strict=True):
+            yield _Piece(_label(history, part, tools_answered), tokens, index, part.text)
 
 
 def _label(history: History, part: Part, tools_answered: dict[Path, str]) -> _Label:

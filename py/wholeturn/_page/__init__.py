@@ -24,6 +24,7 @@ from . import (
     refused,
     repairing,
     shortcut,
+    spending,
 )
 from .protocol import Problem
 from .session import Session
@@ -47,6 +48,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "shortcut": shortcut.panel,
     "strategies": compare.panel,
     "counts": counts.panel,
+    "spending": spending.spending,
     "measure": counts.measure,
     "message": inspecting.message,
     "refusal": refused.refusal,

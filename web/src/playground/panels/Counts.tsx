@@ -3,8 +3,11 @@
 import type { Answer } from "../../state/answer";
 import { place } from "../../state/place";
 import { number, t } from "../../ui/i18n";
+import { lazy } from "../../ui/lazy";
 import { Measure } from "./Measure";
 import { usePanel } from "./usePanel";
+
+const Spending = lazy(async () => (await import("./Spending")).Spending);
 
 export function Counts(answer: Answer) {
   const { sheet } = answer;
@@ -16,23 +19,26 @@ export function Counts(answer: Answer) {
   else if (place.value.embed || parent !== window) measure = <p class="hint">{t("measure.not-embedded")}</p>;
 
   return (
-    <dl class="counts">
-      <dt>{t("counts.quarter")}</dt>
-      <dd>
-        <b>{counts ? number(counts.quarter) : "…"}</b>
-        <p class="hint">{t("counts.quarter-about")}</p>
-      </dd>
-      <dt>{t("counts.estimated")}</dt>
-      <dd>
-        <b>{number(sheet.total)}</b>
-        <p class="hint">
-          {sheet.calibrated
-            ? t("counts.calibrated")
-            : counts && t(counts.error ? "counts.error" : "counts.unknown-error", { median, most })}
-        </p>
-      </dd>
-      <dt>{t("counts.measured")}</dt>
-      <dd>{measure}</dd>
-    </dl>
+    <>
+      <dl class="counts">
+        <dt>{t("counts.quarter")}</dt>
+        <dd>
+          <b>{counts ? number(counts.quarter) : "…"}</b>
+          <p class="hint">{t("counts.quarter-about")}</p>
+        </dd>
+        <dt>{t("counts.estimated")}</dt>
+        <dd>
+          <b>{number(sheet.total)}</b>
+          <p class="hint">
+            {sheet.calibrated
+              ? t("counts.calibrated")
+              : counts && t(counts.error ? "counts.error" : "counts.unknown-error", { median, most })}
+          </p>
+        </dd>
+        <dt>{t("counts.measured")}</dt>
+        <dd>{measure}</dd>
+      </dl>
+      <Spending {...answer} />
+    </>
   );
 }

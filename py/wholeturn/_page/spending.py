@@ -1,0 +1,59 @@
+"""Where the tokens went: each part of the history, with the messages that hold the most of it."""
+
+from heapq import nlargest
+from typing import TypedDict
+
+from wholeturn._counting.breakdown import Kind, Share, breakdown, largest_messages
+
+from .session import Session
+
+_LISTED = 8
+_LARGEST = 5
+_PREVIEW = 100
+
+
+class Holder(TypedDict):
+    index: int
+    tokens: int
+    preview: str
+
+
+class Spent(TypedDict):
+    kind: Kind
+    tool: str
+    tokens: int
+    messages: int
+    largest: list[Holder]  # Each with its tokens of this part alone.
+
+
+class Spending(TypedDict):
+    total: int
+    parts: list[Spent]
+    largest: list[Holder]
+
+
+def spending(session: Session) -> Spending:
+    meter = session.meter
+    shares = breakdown(meter)
+    largest = largest_messages(meter, shares, _LARGEST)
+    return {
+        "total": meter.total,
+        "parts": [_spent(share) for share in shares],
+        "largest": [_holder(share, index, meter.costs[index]) for index, share in largest],
+    }
+
+
+def _spent(share: Share) -> Spent:
+    largest = nlargest(_LISTED, share.messages.items(), key=lambda message: message[1])
+    return {
+        "kind": share.kind,
+        "tool": share.tool[:_PREVIEW],
+        "tokens": share.tokens,
+        "messages": len(share.messages),
+        "largest": [_holder(share, index, tokens) for index, tokens in largest],
+    }
+
+
+def _holder(share: Share, index: int, tokens: int) -> Holder:
+    words = share.texts[index][: 2 * _PREVIEW].split()
+    return {"index": index, "tokens": tokens, "preview": " ".join(words)[:_PREVIEW]}

@@ -1,0 +1,103 @@
+/** Where the tokens went: a bar for each part of the history, which opens to its largest messages. */
+import "virtual:words/spending";
+import { useSignal } from "@preact/signals";
+import type { Holder, Spent } from "../../engine/protocol";
+import { type Answer, stale } from "../../state/answer";
+import { askAside } from "../../state/ask";
+import { useDerived } from "../../state/derived";
+import { setPanel } from "../../state/store";
+import { language, number, t } from "../../ui/i18n";
+import { showRow } from "../Row";
+import "./spending.css";
+
+/** An agent with many tools has a long tail of small parts, which stays folded at first. */
+const FIRST_PARTS = 8;
+
+export function Spending({ doc }: Answer) {
+  const showsAll = useSignal(false);
+  const { value } = useDerived([doc.text, doc.settings, stale.value], async () => {
+    const data = stale.peek() ? undefined : await askAside(doc, "spending", {});
+    return data?.problem ? undefined : { text: doc.text, data };
+  });
+  const spending = value?.text === doc.text ? value.data : undefined;
+  if (!spending?.parts.length) return null;
+
+  const { parts, total, largest } = spending;
+  const most = parts[0]?.tokens ?? total;
+  const shown = showsAll.value || parts.length <= FIRST_PARTS + 1 ? parts : parts.slice(0, FIRST_PARTS);
+  return (
+    <section class="spending stack" aria-labelledby="spending-name">
+      <div>
+        <h3 id="spending-name">{t("spending.name")}</h3>
+        <p class="hint">{t("spending.about")}</p>
+      </div>
+      <ul>
+        {shown.map((part) => (
+          <li key={`${part.kind} ${part.tool}`}>
+            <Part part={part} total={total} most={most} />
+          </li>
+        ))}
+      </ul>
+      {shown.length < parts.length && (
+        <button
+          type="button"
+          class="quiet"
+          onClick={() => {
+            showsAll.value = true;
+          }}
+        >
+          {t("spending.more", { count: parts.length - shown.length })}
+        </button>
+      )}
+      <div>
+        <h3>{t("spending.largest")}</h3>
+        <Messages holders={largest} />
+      </div>
+    </section>
+  );
+}
+
+function Part({ part, total, most }: { part: Spent; total: number; most: number }) {
+  const share = (part.tokens / total).toLocaleString(language.value, { style: "percent" });
+  const bar = (
+    <span class="spent">
+      <span class="name">
+        {t(`spending.kind.${part.kind}`)} {part.tool && <code>{part.tool}</code>}
+      </span>
+      <span>{number(part.tokens)}</span>
+      <span class="hint">{share}</span>
+      <i style={{ inlineSize: `${(100 * part.tokens) / most}%` }} />
+    </span>
+  );
+  if (!part.messages) return <div class="plain">{bar}</div>;
+  const unlisted = part.messages - part.largest.length;
+  return (
+    <details>
+      <summary>{bar}</summary>
+      <Messages holders={part.largest} />
+      {unlisted > 0 && <p class="hint">{t("spending.unlisted", { count: unlisted })}</p>}
+    </details>
+  );
+}
+
+function Messages({ holders }: { holders: Holder[] }) {
+  function show(index: number) {
+    setPanel({ tab: "turns" });
+    showRow(index);
+  }
+  return (
+    <ol>
+      {holders.map(({ index, tokens, preview }) => (
+        <li key={index}>
+          <button type="button" onClick={() => show(index)}>
+            <span class="place">{t("findings.place", { index })}</span>
+            <span class="hint" dir="auto">
+              {preview}
+            </span>
+            <span>{number(tokens)}</span>
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
