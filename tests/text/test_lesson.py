@@ -224,3 +224,9 @@ def test_under_a_header_a_cell_may_hold_a_hash_or_a_comma():
         ("assistant", 2, "text"),
     ]
     assert read("role,kind,tokens,note\nuser,task,12,hi, 300,400").history == [("user", 12, "task")]
+
+
+@pytest.mark.parametrize("history", ["```\nuser 1 task\n```", '[["user", 1, "task"]]'])
+def test_a_slip_in_the_prose_around_a_history_is_named(history):
+    reading = read(f"Here is run 3 from today\nbudgt 5000\n{history}")
+    assert [said.values for said in reading.notices] == [{"line": 2, "found": "budgt 5000"}]

@@ -155,3 +155,11 @@ def test_any_value_in_any_field_is_read_or_refused(program):
             except UnreadableHistory:
                 continue
     assert read_whole > 100
+
+
+@pytest.mark.parametrize("program", LOGS)
+def test_a_message_under_an_unknown_type_is_not_taken_for_bookkeeping(program):
+    lines = list(map(json.loads, LOGS[program].splitlines()))
+    number = next(number for number, line in enumerate(lines, 1) if '"role": "user"' in json.dumps(line))
+    lines[number - 1]["type"] = "next_year"
+    assert [said.values for said in read(lines_of(*lines)).notices] == [{"line": number}]

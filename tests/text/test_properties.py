@@ -13,6 +13,7 @@ from wholeturn import UnreadableHistory
 from wholeturn._text import load, read, read_error, read_number
 from wholeturn._text.data.tolerant import TolerantReader
 
+pytestmark = pytest.mark.filterwarnings("ignore:Line .* of the log is damaged")
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
 WORDS = st.sampled_from(

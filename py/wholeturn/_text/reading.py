@@ -13,7 +13,8 @@ from wholeturn._model.limits import MAX_BYTES, MAX_MEGABYTES
 from .counts import parse_count
 from .faults import TextError, excerpt, say
 from .layout import data_start, holds_messages, split
-from .lesson.headings import Budget, budgets_in_prose
+from .lesson.headings import Budget, budgets_in_prose, slips_in_prose
+from .lesson.lines import Line
 from .lesson.messages import read_lesson
 from .logs import AgentLog
 from .notices import notice
@@ -120,13 +121,18 @@ def _read_text(text: str) -> Reading:
     budgets += [budget for span in prose for budget in budgets_in_prose(text, *span)]
     if len(budgets) > 1:
         raise TextError(say("two-budgets"), sorted(budget.span for budget in budgets)[1][0])
+    slips = [line for span in prose for line in slips_in_prose(text, *span)]
+    reading = reading._replace(notices=[*_as_titles(text, slips[:_MOST_NAMED]), *reading.notices])
     return reading._replace(budget=budgets[0].tokens, budget_span=budgets[0].span) if budgets else reading
 
 
 def _read_lesson(text: str, start: int, end: int) -> tuple[Reading, list[Budget]]:
     messages, offsets, budgets, titles = read_lesson(text, start, end)
-    notices = [notice("title", line=_place(text, line.start)[0], found=excerpt(line.text)) for line in titles]
-    return Reading(messages, "lesson", lambda index: offsets[index or 0], notices), budgets
+    return Reading(messages, "lesson", lambda index: offsets[index or 0], _as_titles(text, titles)), budgets
+
+
+def _as_titles(text: str, lines: list[Line]) -> list[Sentence]:
+    return [notice("title", line=_place(text, line.start)[0], found=excerpt(line.text)) for line in lines]
 
 
 def _read_data(text: str, start: int, *, by_line: bool = False) -> tuple[Reading, list[Budget]]:

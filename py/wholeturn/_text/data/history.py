@@ -49,7 +49,7 @@ class DataHistory:
 
     def _require_finite(self) -> None:
         history, path, places = self.found[:3]
-        if isinstance(history, dict) and self.found.log:
+        if isinstance(history, dict) and self.found.log:  # A body that was built, and is not in the text.
             history = history["input"]
         if isinstance(history, dict):
             _require_finite(history, path[:-1] if self._at(path) is not history else path)

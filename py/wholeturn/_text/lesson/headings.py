@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from wholeturn._text.counts import TOKENS, UNIT, parse_count
 from wholeturn._text.faults import TextError, say
 
 from .lines import BULLET, GAP, KINDS, MARKS, MESSAGE_START, ROLES, Line, lines
+
+MOST_TITLE_LINES = 200
 
 _COLUMNS = (("role", "نقش"), ("tokens", "token", "توکن"), ("kind", "type", "نوع"))
 
@@ -54,6 +56,19 @@ def budgets_in_prose(text: str, start: int, end: int) -> list[Budget]:
         and re.match(r"-?\d", match["tokens"])
         and (budget := budget_on(line))
     ]
+
+
+def slips_in_prose(text: str, start: int, end: int) -> list[Line]:
+    """Return the lines around a history that would not pass for titles inside it, such as `budgt 5000`."""
+    nearby = islice(lines(text, start, end), MOST_TITLE_LINES)
+    return [line for line in nearby if len(line.raw) < 100 and re.search(r"\d", line.text) and _is_slip(line)]
+
+
+def _is_slip(line: Line) -> bool:
+    try:
+        return not (budget_on(line) or is_title(line))
+    except TextError:
+        return True
 
 
 class Header(NamedTuple):

@@ -8,7 +8,7 @@ from wholeturn._model.limits import MAX_MESSAGES
 from wholeturn._text.counts import TOKENS, UNIT, parse_count
 from wholeturn._text.faults import DataError, TextError, excerpt, say
 
-from .headings import Budget, Header, budget_on, header_on, is_title, refuse_budget_in_title
+from .headings import MOST_TITLE_LINES, Budget, Header, budget_on, header_on, is_title, refuse_budget_in_title
 from .lines import BULLET, GAP, KINDS, MARKS, MESSAGE_START, ROLES, Line, lines
 
 _WORD = f"[^{MARKS}]"
@@ -20,7 +20,6 @@ _ROW = rf"""(?x) {BULLET} (?:\d++[.)]?{GAP}++)?
 _TABLE_RULE = rf"[{MARKS}>+_~─—-]*+"
 
 _LONGEST_LINE = 2000
-_MOST_TITLE_LINES = 200
 
 
 class Message(NamedTuple):
@@ -47,7 +46,7 @@ def read_lesson(text: str, start: int, end: int) -> Lesson:
     for count, line in enumerate(lines(text, start, end)):
         if len(line.raw) > _LONGEST_LINE:
             raise line.refuse("fields")
-        if len(titles) > _MOST_TITLE_LINES:
+        if len(titles) > MOST_TITLE_LINES:
             break
 
         message = _plain_message(line)

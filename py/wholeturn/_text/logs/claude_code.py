@@ -12,7 +12,7 @@ from typing import Any
 from wholeturn._model.data import Json, as_dict, as_list
 from wholeturn._model.log import Usage
 
-from .run import Reader, Run, as_blocks, compacted_at, joined, text_at, usage_in
+from .run import Reader, Run, as_blocks, compacted_at, holds_message, joined, text_at, usage_in
 
 _Parents = dict[int, int | None]
 _USAGE_KEYS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -24,7 +24,9 @@ def _recognises(line: Json) -> bool:
 
 
 def _is_sound(line: Json) -> bool:
-    return not _speaks(line) or isinstance(as_dict(line.get("message")).get("content"), str | list)
+    if not _speaks(line):
+        return not holds_message(line)
+    return isinstance(as_dict(line.get("message")).get("content"), str | list)
 
 
 def _read(lines: list[Json], whole: bool) -> Run:

@@ -12,7 +12,7 @@ from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_text
 
-from .run import Reader, Run, as_blocks, compacted_at, joined, text_at, usage_in
+from .run import Reader, Run, as_blocks, compacted_at, holds_message, joined, text_at, usage_in
 
 
 def _recognises(line: Json) -> bool:
@@ -26,7 +26,7 @@ def _is_sound(line: Json) -> bool:
     if line.get("type") in ("compaction", "branch_summary"):
         return isinstance(line.get("summary"), str)
     if line.get("type") not in ("message", "custom_message"):
-        return True
+        return not holds_message(line)
     message = _message(line)
     return isinstance(message.get("content"), str | list) or message.get("role") == "bashExecution"
 

@@ -45,9 +45,16 @@ def text_at(holder: Any, key: str) -> str | None:
 
 def usage_in(counts: Any, input: str, cache_read: str, cache_write: str) -> Usage | None:
     """Read a usage from the keys that are named. A request that failed logs none, or zeros."""
-    numbers = [as_dict(counts).get(key) or 0 for key in (input, cache_read, cache_write)]
-    are_counts = all(type(number) is int and 0 <= number <= MAX_COUNT for number in numbers)
-    return Usage(*numbers) if are_counts and any(numbers) else None
+    given = as_dict(counts)
+    numbers = [given.get(input), given.get(cache_read) or 0, given.get(cache_write) or 0]
+    counted = [int(n) for n in numbers if isinstance(n, int | float) and 0 <= n <= MAX_COUNT]
+    return Usage(*counted) if counted == numbers and any(counted) else None
+
+
+def holds_message(line: Json) -> bool:
+    """A line of an unknown type is bookkeeping, unless it holds a message, which must not go unnoticed."""
+    inner = as_dict(line.get("message") or line.get("payload"))
+    return {"role", "content"} <= inner.keys() or "call_id" in inner
 
 
 def as_blocks(content: str | list[Any]) -> list[Any]:
