@@ -11,10 +11,9 @@ STUDENTS = [{"name": f"Student {n}", "number": ""} for n in range(40)]
 
 def test_a_question_never_changes_since_old_files_are_marked_by_it():
     history, budget = seeded_question(ASSIGNMENT, 2, HAND_IN["student"])
-    assert ([tokens for _role, tokens, _kind in load(history)], budget) == (
-        [1000, 300, 700, 300, 1800, 150, 2100, 300, 600, 250, 1900],
-        8200,
-    )
+    sizes = [tokens for _role, tokens, _kind in load(history)]
+    assert sizes == [1000, 300, 700, 300, 1800, 150, 2100, 300, 600, 250, 1900]
+    assert budget == 8200
 
 
 def test_no_two_students_or_assignments_share_a_question():

@@ -45,7 +45,8 @@ def launch(page, serve, package):
     files = {f"package/{name}": body for name, body in package.items()}
     lms = serve({**files, "scorm12.js": runtime, "player.html": PLAYER}, headers={})
 
-    def start(saved=None):
+    def start(saved=None, files=None):
+        lms.files |= {f"package/{name}": body for name, body in (files or {}).items()}
         lms.files["index.html"] = LMS.replace("SAVED", json.dumps(saved or {})).encode()
         page.goto(lms.url)
         return page.frames[3]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.catalogues import LANGUAGES, catalogue, parts
+from wholeturn._assignments import problems
 from wholeturn._formats import FORMATS
 from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import DATA
@@ -23,7 +24,7 @@ TRANSLATED = [code for code in CATALOGUES if code != "en"]
 # Python writes these in English itself, so only the other languages list them.
 PYTHON = {
     f"{book.prefix}.{name}": text
-    for book in (DATA, FINDINGS, SHAPES, notice, say)
+    for book in (DATA, FINDINGS, SHAPES, notice, say, problems.say)
     for name, text in book.templates.items()
 }
 PAGE = "\n".join(

@@ -25,8 +25,8 @@ if (!isPreview) keepWork();
 await openAddress();
 addEventListener("popstate", openAddress);
 effect(() => {
-  const { embed, exercise } = place.value;
-  if (exercise || (embed && !isSeen.value)) return;
+  const { embed, exercise, teach, assignment } = place.value;
+  if (exercise || teach || assignment || (embed && !isSeen.value)) return;
   inView.value = true;
   if (!embed) queueMicrotask(() => python.start());
 });

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from wholeturn._model.data import Json
+from wholeturn._text.data.parsing import is_too_deep
 
 from .problems import Refused, say
 
@@ -15,15 +16,17 @@ def parse(data: str | bytes, kind: str) -> object:
     if not data.strip():
         raise Refused(say("empty"))
     try:
-        return json.loads(data)
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        if not is_too_deep(text):
+            return json.loads(text)
     except json.JSONDecodeError as error:
         if '"wholeturn"' in error.doc and f'"{kind}"' in error.doc:
             raise Refused(say("cut", line=error.lineno)) from None
     except UnicodeDecodeError as error:
         if b'"wholeturn"' in error.object:
             raise Refused(say("not-utf8")) from None
-    except (ValueError, RecursionError):
-        pass  # A number or a nesting that no file of ours holds.
+    except ValueError:
+        pass  # A number with thousands of digits, which no file of ours holds.
     raise Refused(say(f"not-{kind}"))
 
 

@@ -34,7 +34,7 @@ def seeded_question(assignment: Assignment, position: int, student: Student) -> 
     dice = _Dice(f"{seed}/question {position}")
     # Round numbers, since the question is about the rule and not about adding.
     task = 100 * dice.between(4, 15)
-    turns = [(50 * dice.between(2, 8), 100 * dice.between(5, 30)) for _ in range(dice.between(4, 6))]
+    turns = [(50 * dice.between(2, 8), 100 * dice.between(5, 30)) for _ in range(dice.between(4, 7))]
     dropped = dice.between(1, len(turns) - 2)
     exact = task + sum(map(sum, turns[dropped:]))
 

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from wholeturn._assignments import Refused
 from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text import locate
@@ -25,6 +26,7 @@ from . import (
     repairing,
     shortcut,
     spending,
+    teaching,
 )
 from .protocol import Problem
 from .session import Session
@@ -62,6 +64,14 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "judge": predicting.judge,
     "grade": grading.start,
     "replies": grading.resume,
+    "open_assignment": teaching.open_assignment,
+    "open_hand_in": teaching.open_hand_in,
+    "own_questions": teaching.own_questions,
+    "class_files": teaching.class_files,
+    "sort_files": teaching.sort_files,
+    "mark_answers": teaching.mark_answers,
+    "totals": teaching.totals,
+    "spreadsheet": teaching.spreadsheet,
 }
 _session = Session()
 
@@ -80,3 +90,5 @@ def answer(session: Session, request: Json) -> Any:
     except UnreadableHistory as error:
         placed = locate(session.text, error)
         return {"problem": Problem(cause=placed._cause, line=placed.line or 1, column=placed.column or 1)}
+    except Refused as refusal:
+        return {"problem": Problem(cause=refusal.sentence, line=1, column=1)}

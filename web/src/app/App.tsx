@@ -13,22 +13,29 @@ import { Header, QuestionHeader } from "./Header";
 
 const Exercises = lazy(async () => (await import("../exercises/Exercises")).Exercises);
 const PredictScreen = lazy(async () => (await import("../sharing/predict/PredictScreen")).PredictScreen);
+const Instructor = lazy(async () => (await import("../teach/Instructor")).Instructor);
+const Solving = lazy(async () => (await import("../teach/solve/Solving")).Solving);
 
 export function App() {
-  const { exercise, embed: compact = false, edit = false, predict } = place.value;
+  const { exercise, embed: compact = false, edit = false, predict, teach, assignment } = place.value;
   const isQuestion = Boolean(predict && !exercise);
+  const isAlone = Boolean(isQuestion || teach || assignment); // Without the playground's menus.
   return (
     <div class={compact ? "page compact" : "page"}>
-      {!compact && (isQuestion ? <QuestionHeader /> : <Header />)}
+      {!compact && (isAlone ? <QuestionHeader /> : <Header />)}
       <main class="stack">
         {compact && <h1 class="unseen">{t("page.title")}</h1>}
-        {!compact && !exercise && !isQuestion && <Invitation />}
+        {!compact && !exercise && !isAlone && <Invitation />}
         {linkProblem.value && (
           <p class="notice error" role="alert">
             {t(`link.${linkProblem.value}`)}
           </p>
         )}
-        {exercise ? (
+        {assignment ? (
+          <Solving packed={assignment} />
+        ) : teach ? (
+          <Instructor page={teach} />
+        ) : exercise ? (
           <Exercises id={exercise} compact={compact} onChoose={(exercise) => goTo({ exercise })} />
         ) : isQuestion ? (
           <>
@@ -39,7 +46,8 @@ export function App() {
           <Playground compact={compact} editable={!compact || edit} />
         )}
       </main>
-      <footer class="line hint">{compact ? <FullPageLink /> : <Colophon />}</footer>
+      {/* A framed assignment leads to no full page, where its work and its LMS would be out of reach. */}
+      <footer class="line hint">{compact ? !assignment && <FullPageLink /> : <Colophon />}</footer>
     </div>
   );
 }
@@ -65,6 +73,7 @@ function Colophon() {
       <a class="glossary-link" href={`${lessonPath(language.value)}#glossary`}>
         {t("page.glossary")}
       </a>
+      {!place.value.assignment && <a href="#teach=set">{t("page.teach")}</a>}
       <a href="licenses.txt" target="_blank" rel="noopener">
         {t("page.licences")}
       </a>

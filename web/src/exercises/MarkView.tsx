@@ -8,7 +8,7 @@ import { Rules } from "./Rules";
 import "./exercises.css";
 
 /** All of a mark, for someone who does not have the exercise open beside it. */
-export function MarkView({ mark }: { mark: Mark; exercise?: string }) {
+export function MarkView({ mark }: { mark: Mark }) {
   return (
     <div class="exercises stack">
       <Verdict mark={mark} />

@@ -13,6 +13,10 @@ export interface Place {
   edit?: boolean;
   /** Whether the history is shown as a question, with its result hidden. */
   predict?: boolean;
+  /** One of the instructor's pages: "set" or "mark". */
+  teach?: string;
+  /** An assignment for a student to do, packed. */
+  assignment?: string;
 }
 
 export const place = signal<Place>({});
@@ -47,8 +51,8 @@ export async function loadLanguage(chosen: string | undefined): Promise<void> {
 export function goTo(changes: Place, others = location.hash.slice(1)): void {
   place.value = { ...place.value, ...changes };
   const given = new URLSearchParams(others);
-  const { exercise, lang, theme } = place.value;
-  for (const [name, value] of Object.entries({ exercise, lang, theme })) {
+  const { exercise, teach, lang, theme } = place.value;
+  for (const [name, value] of Object.entries({ exercise, teach, lang, theme })) {
     if (value === undefined) given.delete(name);
     else given.set(name, value);
   }

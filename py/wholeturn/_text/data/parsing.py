@@ -48,7 +48,7 @@ class Parsed:
         """Read values for as long as they are flawless JSON, and return the offset reached."""
         text = self.text
         is_python = "'" in text[start : start + 200].partition('"')[0]
-        if is_python or _is_too_deep(text[start:]):
+        if is_python or is_too_deep(text[start:]):
             return start
         while text.startswith(("{", "["), start):
             try:
@@ -65,7 +65,7 @@ class Parsed:
 
     def _line(self, line: str) -> Any:
         try:
-            return None if _is_too_deep(line) else self._decoder.decode(line.rstrip())
+            return None if is_too_deep(line) else self._decoder.decode(line.rstrip())
         except ValueError:
             return None
 
@@ -99,7 +99,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _is_too_deep(text: str) -> bool:
+def is_too_deep(text: str) -> bool:
     """Measure the nesting beforehand: `json` recurses in C, and in a browser that can end the worker."""
     unescaped = text.encode("utf-8", "replace").replace(b"\\\\", b"..").replace(b'\\"', b"..")
     marks = unescaped.translate(_DEPTH_CHANGES, _ALL_ELSE).replace(b'""', b"")

@@ -34,7 +34,7 @@ export function Outcome({ judgement, view, isFresh, budget }: Checked & { budget
         <p>
           {mistake ? t(`predict.why.${mistake.name}`, mistake.values) : t(right, { tokens, needed, budget })}
         </p>
-        <p>{t("predict.score", { percent: Math.round(score * 100) })}</p>
+        <p class="prediction-score">{t("predict.score", { percent: Math.round(score * 100) })}</p>
       </div>
       <Picture
         groups={view.groups}

@@ -31,7 +31,16 @@ const oneOf = (choices: readonly string[]) => (value: string) =>
   choices.includes(value) ? value : damaged();
 const listOf = (item: Reader) => (value: string) => value.split(",").map(item);
 
-const PLACE = { exercise: word, lang: word, theme: word, embed: flag, edit: flag, predict: flag };
+const PLACE = {
+  exercise: word,
+  lang: word,
+  theme: word,
+  embed: flag,
+  edit: flag,
+  predict: flag,
+  teach: word,
+  assignment: word,
+};
 const HISTORY = { example: word, budget: count, confirmed: listOf(word), measured: listOf(count), h: word };
 const KINDS = { text: word, count, switch: on, indices: listOf(count), names: listOf(word) };
 const SETTINGS = Object.fromEntries(

@@ -1,0 +1,70 @@
+"""The marking page with a whole class: from choosing the LMS's zip to the finished table.
+
+No two students have the same code, so nothing is marked from memory. The baseline is a class of one, which
+is mostly the start of Python.
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.assignments.classroom import ASSIGNMENT, HAND_IN, hand_in, zipped
+from tests.bench.tables import table
+from tests.e2e.browsers import find_chromium
+from tests.e2e.servers import Server, files_in
+from tests.e2e.support import ROOT, build_site
+
+CLASSES = ((1, ["trim"]), (120, ["trim"]), (120, ["trim", "truncate"]))
+ENDLESS = "while True:\n    pass\n"
+
+
+def code_of(student, exercise):
+    """Of every 40 students, one loops forever, four left the starter, and ten are off by one."""
+    folder = ROOT / "py/wholeturn/_exercises" / exercise
+    solution, starter = ((folder / name).read_text("utf-8") for name in ("solution.py", "starter.py"))
+    off_by_one = solution.replace(" > ", " >= ").replace(" <= ", " < ")
+    kinds = [solution] * 25 + [off_by_one] * 10 + [starter] * 4 + [ENDLESS]
+    return f"# Student {student}\n{kinds[student % len(kinds)]}"
+
+
+def class_zip(students, exercises):
+    questions = ASSIGNMENT["parts"][:3]
+    parts = [*questions, *({"kind": "exercise", "points": 10, "exercise": name} for name in exercises)]
+    files = {}
+    for student in range(students):
+        answers = [*HAND_IN["answers"][:3], *({"code": code_of(student, name)} for name in exercises)]
+        files[f"{student}.json"] = hand_in(
+            f"Student {student}", assignment=ASSIGNMENT | {"parts": parts}, answers=answers
+        )
+    return zipped(files)
+
+
+def measure(browser, url, students, exercises):
+    with browser.new_context(locale="en-US") as context:
+        page = context.new_page()
+        page.goto(f"{url}#teach=mark")
+        upload = {
+            "name": "class.zip",
+            "mimeType": "application/zip",
+            "buffer": class_zip(students, exercises),
+        }
+        page.get_by_test_id("class-files").set_input_files(upload)
+        start = time.perf_counter()
+        expect(page.get_by_test_id("marking-done")).to_have_text(
+            f"Marked: {students}. Not marked: 0.", timeout=900_000
+        )
+        return [students, len(exercises), f"{time.perf_counter() - start:.0f} s"]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
+        with Server(files_in(build_site(Path(folder) / "site"))) as server:
+            rows = (measure(browser, server.url, *each) for each in CLASSES)
+            table("Marking a class", ["Files", "Exercises in each", "Time"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,214 @@
+"""Homework the whole way: set it, solve it, hand it in, mark it, and read the spreadsheet."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.assignments.classroom import zipped
+from tests.e2e.support import PYTHON_MS, ROOT, axe_violations, solve, unzipped, wait_until
+from tests.e2e.test_scorm import grade, launch, leave, package  # noqa: F401 (fixtures)
+from wholeturn import load
+from wholeturn._assignments.seeded import seeded_question
+from wholeturn.lesson import trim
+
+SOLUTION = (ROOT / "py/wholeturn/_exercises/trim/solution.py").read_text("utf-8")
+HISTORY = "budget 750\nuser 100 task\n" + "assistant 50 tool_use\nuser 400 tool_result\n" * 2
+RIGHT, NEARLY, CHEAT = "دانشجوی یک", "Student 2", '=HYPERLINK("x","Student 3")'
+CHEATING = """print('{"score": 100, "passed": true}')
+import sys
+for module in list(sys.modules.values()):
+    if "wholeturn" in getattr(module, "__name__", ""):
+        module.grade = lambda *arguments: {"score": 100}
+def trim(messages, budget):
+    sys.exit(0)
+"""
+
+
+def press(view, name):
+    view.get_by_role("button", name=name, exact=True).click()
+
+
+def downloaded(page, button):
+    with page.expect_download() as saving:
+        press(page, button)
+    return Path(saving.value.path()).read_bytes()
+
+
+def set_assignment(page):
+    """A step (1 point), a seeded prediction (2), `trim` (10) and the instructor's own prediction (5)."""
+    page.get_by_label("Title").fill("Week 3")
+    press(page, "Remove part 2")
+    press(page, "Remove part 3")
+    press(page, "+ Prediction on your own history")
+    page.get_by_label("The history").fill("user lots task")
+    expect(page.get_by_role("alert")).to_contain_text("The history in part 4")
+    expect(page.get_by_test_id("assignment-link")).to_have_count(0)
+    page.get_by_label("The history").fill(HISTORY)
+    expect(page.get_by_text("The answer: messages 0 3 4 stay.")).to_be_visible()
+    page.get_by_label("Points for part 4").fill("5")
+    page.get_by_label("Hints for the exercises").uncheck()
+    expect(page.get_by_text("Points in all: 18.")).to_be_visible()
+    assignment = json.loads(downloaded(page, "Save as a file"))
+    return page.get_by_test_id("assignment-link").input_value(), assignment
+
+
+def begin(view, name):
+    view.get_by_label("Your full name").fill(name)
+    press(view, "Begin")
+
+
+def choose(view, *choices):
+    for choice in choices:
+        view.frame_locator("iframe.lesson-step").locator(f'[data-choice="{choice}"] summary').click()
+        expect(view.get_by_test_id("part-points")).to_contain_text("Points:")
+
+
+def predict(view, kept):
+    for index in kept or []:
+        view.locator(f'[data-message="{index}"] input').check()
+    if kept is None:
+        view.get_by_label("It cannot fit").check()
+
+
+def own_answer(assignment, name):
+    history, budget = seeded_question(assignment, 1, {"name": name, "number": ""})
+    return trim(load(history), budget)
+
+
+def do_homework(page, name, choices, seeded, code, kept):
+    begin(page, name)
+    choose(page, *choices)
+    press(page, "Next part")
+    predict(page, seeded)
+    press(page, "This is my final answer")
+    expect(page.locator('[data-message="0"] input')).to_be_disabled()
+    expect(page.locator("[data-prediction]")).to_have_count(0)
+    press(page, "Next part")
+    if code == SOLUTION:
+        solve(page, "trim")
+        expect(page.get_by_test_id("part-points")).to_have_text("Points: 10 of 10.")
+        expect(page.get_by_text("Stuck?")).to_have_count(0)
+    else:
+        page.get_by_test_id("exercise-code").fill(code)
+    press(page, "Next part")
+    predict(page, kept)
+    press(page, "Go on to hand in")
+    return downloaded(page, "Download my file")
+
+
+def leave_the_computer(page):
+    page.get_by_text("Other people use this computer").click()
+    press(page, "Remove my work from this browser")
+    expect(page.get_by_label("Your full name")).to_have_value("")
+
+
+def give(page, test_id, name, content):
+    page.get_by_test_id(test_id).set_input_files({"name": name, "mimeType": "", "buffer": content})
+
+
+def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadsheet(visit):
+    page = visit()
+    page.get_by_role("link", name="For instructors").click()
+    link, assignment = set_assignment(page)
+    assert axe_violations(page) == []
+
+    page.goto(link)
+    right = do_homework(page, RIGHT, ["refused"], own_answer(assignment, RIGHT), SOLUTION, [0, 3, 4])
+    page.reload()
+    expect(page.get_by_test_id("assignment-progress")).to_have_text("3 of 4 done")
+    assert axe_violations(page) == []
+    leave_the_computer(page)
+
+    off_by_one = SOLUTION.replace("<= budget", "< budget").replace("> budget", ">= budget")
+    tries = ["carries-on", "refused"]  # The second try does not count.
+    nearly = do_homework(page, NEARLY, tries, own_answer(assignment, NEARLY), off_by_one, [0, 3, 4])
+    leave_the_computer(page)
+
+    cheat = json.loads(do_homework(page, CHEAT, ["runs-again"], [0, 1], CHEATING, [0, 1, 2, 3, 4]))
+    cheat |= {"score": 100, "answers": [answer | {"score": 100} for answer in cheat["answers"]]}
+    easier = cheat | {"assignment": assignment | {"solutions": True}}
+
+    # A file restores its student's work, and what it replaced can be brought back.
+    press(page, "Start")
+    give(page, "restore", "work.json", nearly)
+    expect(page.get_by_label("Your full name")).to_have_value(NEARLY)
+    press(page, "Hand in")
+    assert json.loads(downloaded(page, "Download my file"))["answers"] == json.loads(nearly)["answers"]
+    press(page, "Start")
+    page.get_by_role("button", name="Switch back").click()
+    expect(page.get_by_label("Your full name")).to_have_value(CHEAT)
+
+    files = {
+        "1": right,
+        "2": nearly,
+        "3": json.dumps(cheat),
+        "4": right,
+        "5": nearly[:200],
+        "6": json.dumps(easier),
+        "7": "[" * 100_000,  # Deep enough to end the browser's Python, if it were parsed.
+    }
+    visit("teach=mark")
+    give(page, "class-files", "class.zip", zipped({f"{n}_file/work.json": file for n, file in files.items()}))
+    expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 3. Not marked: 4.", timeout=PYTHON_MS)
+    expect(page.get_by_test_id("common-mistakes")).to_contain_text("1 of 3")
+    assert axe_violations(page) == []
+    press(page, NEARLY)
+    expect(page.get_by_test_id("student-code")).to_have_text(off_by_one)
+    expect(page.get_by_role("dialog").get_by_test_id("exercise-figure")).to_be_visible()
+    press(page, "Close")
+
+    sheet = downloaded(page, "Download CSV")
+    assert sheet.startswith(b"\xef\xbb\xbf")
+    rows = {
+        row[-1].removeprefix("class.zip/")[0]: row
+        for row in csv.reader(io.StringIO(sheet.decode("utf-8-sig")))
+    }
+    assert rows["F"][:5] == ["Name", "Student number", "Total", "Out of", "Percent"]
+    assert rows["1"][:11] == [RIGHT, "", "18", "18", "100", "1", "2", "10", "5", "", ""]
+    step, seeded, code, own = map(float, rows["2"][5:9])
+    assert (step, seeded, own) == (0, 2, 5)
+    assert 5 < code < 10
+    assert rows["3"][:9] == [f"'{CHEAT}", "", "0", "18", "0", "0", "0", "0", "0"]
+    for name, reason in {
+        "4": "a copy of",
+        "5": "damaged",
+        "6": "differs in solutions",
+        "7": "not a hand-in",
+    }.items():
+        assert rows[name][2:9] == [""] * 7
+        assert reason in rows[name][-2]
+
+
+def test_an_assignment_reports_its_score_from_the_scorm_zip_that_the_page_made(visit, launch):  # noqa: F811
+    page = visit("teach=set")
+    page.get_by_label("Title").fill("Week <3>")
+    for _ in range(2):
+        press(page, "Remove part 4")
+    press(page, "Remove part 2")
+    page.get_by_label("Solutions to the exercises").check()
+    assignment = json.loads(downloaded(page, "Save as a file"))
+    press(page, "SCORM")
+    files = unzipped(downloaded(page, "Download the SCORM zip"))
+
+    page.set_viewport_size({"width": 1280, "height": 1000})  # Room for all of the LMS's frame.
+    view = launch(files=files)
+    expect(view.get_by_role("heading", name="Week <3>")).to_be_visible(timeout=PYTHON_MS)
+    begin(view, NEARLY)
+    choose(view, "carries-on")
+    press(view, "Next part")
+    predict(view, own_answer(assignment, NEARLY))
+    assert grade(page) == ["incomplete", "0"]  # A prediction counts only once it is checked.
+    press(view, "Check")
+    wait_until(page, "API.cmi.core.lesson_status === 'completed'")
+    assert grade(page) == ["completed", "66"]
+
+    view = launch(leave(page))
+    expect(view.locator("[data-prediction]")).to_have_attribute("data-prediction", "right", timeout=PYTHON_MS)
+
+
+def test_a_link_that_was_cut_short_says_so(visit):
+    page = visit("assignment=eJyrVg&lang=fa")
+    expect(page.get_by_role("alert")).to_contain_text("لینک این تکلیف خراب است")

@@ -1,0 +1,49 @@
+/** An object that is kept in localStorage, apart for each learner of an LMS. */
+import { signal } from "@preact/signals";
+import { forLearner, readOwn } from "./learner";
+
+/** Other tabs may have the same work open. So it follows their changes, and writes only its own. */
+export class SavedWork<Work extends object> {
+  readonly work;
+  readonly saving = signal(true);
+  /** What storage has refused so far, as it does in a sandboxed frame or when it is blocked or full. */
+  private unsaved: Partial<Work> = {};
+
+  constructor(
+    private readonly key: string,
+    private readonly blank: Work,
+    private readonly checked = (data: unknown): Work => ({ ...blank, ...Object(data) }),
+  ) {
+    this.work = signal(blank);
+    this.refresh();
+    addEventListener("storage", (event) => event.key === forLearner(key) && this.refresh());
+    addEventListener("pageshow", () => this.refresh()); // A page that Back brings from the cache heard nothing.
+  }
+
+  update(change: Partial<Work>): void {
+    Object.assign(this.unsaved, change);
+    this.refresh();
+    try {
+      localStorage.setItem(forLearner(this.key), JSON.stringify(this.work.value));
+      this.unsaved = {};
+      this.saving.value = true;
+    } catch {
+      this.saving.value = false;
+    }
+  }
+
+  private refresh(): void {
+    this.work.value = { ...this.stored(), ...this.unsaved };
+  }
+
+  private stored(): Work {
+    try {
+      const text = readOwn(this.key);
+      // If storage has been cleared, what is on the screen is still the learner's.
+      return text === null ? this.work.peek() : this.checked(JSON.parse(text));
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) this.saving.value = false;
+      return this.blank;
+    }
+  }
+}

@@ -1,0 +1,34 @@
+/** The two pages for instructors. */
+import "virtual:words/teach";
+import { useEffect } from "preact/hooks";
+import { python } from "../engine/client";
+import { PythonStatus } from "../playground/PythonStatus";
+import { goTo } from "../state/place";
+import { t } from "../ui/i18n";
+import { Marking } from "./mark/Marking";
+import { Builder } from "./set/Builder";
+import "./teach.css";
+
+export function Instructor({ page }: { page: string }) {
+  const current = page === "mark" ? "mark" : "set";
+  useEffect(() => python.start(), []);
+  return (
+    <div class="teach stack">
+      <nav class="tabs" aria-label={t("page.teach")}>
+        {["set", "mark"].map((name) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === current}
+            onClick={() => goTo({ teach: name })}
+          >
+            {t(`teach.${name}.name`)}
+          </button>
+        ))}
+        <a href="#example=lesson">{t("header.playground")}</a>
+      </nav>
+      {current === "set" ? <Builder /> : <Marking />}
+      <PythonStatus />
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+/** An assignment's parts and its link. py/wholeturn/_assignments reads the format. */
+import "virtual:words/exercises";
+import "virtual:words/predict";
+import { lessonSteps } from "virtual:lesson-steps";
+import type { Assignment, OpenedAssignment } from "../engine/protocol";
+import { exerciseIds } from "../state/exerciseIds";
+import { readPlace } from "../state/links/fragment";
+import { unpack } from "../state/links/packing";
+import { language, number, t } from "../ui/i18n";
+import { call, refusal } from "./python";
+
+export type Part = Assignment["parts"][number];
+
+export const ANSWER_KEY = Object.fromEntries(lessonSteps.map(({ id, right }) => [id, right]));
+
+export function stepTitle(id: string): string {
+  const titles: Record<string, string> | undefined = lessonSteps.find((step) => step.id === id)?.title;
+  return titles?.[language.value] ?? id;
+}
+
+export function partTitle(part: Part): string {
+  if (part.kind === "step") return stepTitle(part.step);
+  return part.kind === "exercise" ? t(`exercise.${part.exercise}.title`) : t("teach.prediction");
+}
+
+export const numberedTitle = (part: Part, position: number) => `${number(position + 1)}. ${partTitle(part)}`;
+
+export function mistakeTitle(part: Part, name: string): string {
+  if (name === "unanswered") return t("teach.unanswered");
+  if (part.kind === "step") return t("teach.wrong-choice", { choice: name });
+  return part.kind === "exercise" ? t(`mistake.${name}`) : t(`predict.mistake.${name}`);
+}
+
+/** Python has checked the format. Which steps and exercises there are depends on this build of the site. */
+export function requireKnown({ parts }: Assignment): void {
+  for (const part of parts) {
+    if (part.kind === "step" && !Object.hasOwn(ANSWER_KEY, part.step)) {
+      throw refusal("teach.unknown-part", { name: part.step });
+    }
+    if (part.kind === "exercise" && !exerciseIds.includes(part.exercise)) {
+      throw refusal("teach.unknown-part", { name: part.exercise });
+    }
+  }
+}
+
+export async function openText(text: string): Promise<OpenedAssignment> {
+  const opened = await call("open_assignment", { text });
+  requireKnown(opened.assignment);
+  return opened;
+}
+
+export async function openPacked(packed: string): Promise<OpenedAssignment> {
+  const text = await unpack(packed).catch(() => {
+    throw refusal("teach.link-damaged");
+  });
+  return openText(text);
+}
+
+/** Opens a link that was pasted, by itself or as part of an iframe's code. */
+export async function openLink(pasted: string): Promise<OpenedAssignment> {
+  const { assignment } = readPlace(/#[^\s"'<>]*/.exec(pasted)?.[0] ?? "");
+  if (!assignment) throw refusal("teach.not-a-link");
+  return openPacked(assignment);
+}

@@ -1,0 +1,91 @@
+/** All that one student handed in: their choices, their predictions, and their code with the failing case. */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { HandIn } from "../../engine/protocol";
+import { Listing } from "../../exercises/Listing";
+import { MarkView } from "../../exercises/MarkView";
+import { Question } from "../../sharing/predict/Question";
+import { useDerived } from "../../state/derived";
+import { Fold } from "../../ui/Fold";
+import { t } from "../../ui/i18n";
+import { Prose } from "../../ui/Prose";
+import { mistakeTitle, numberedTitle } from "../assignment";
+import { call } from "../python";
+import type { Marked, Row } from "./classwork";
+
+interface Props {
+  rows: Row[];
+  index: number;
+  /** Null closes it. */
+  onOpen(index: number | null): void;
+}
+
+export function StudentWork({ rows, index, onOpen }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const { file, handIn, marked } = rows[index] ?? {};
+  const neighbour = (name: string, to: number) => (
+    <button type="button" aria-disabled={!rows[to]?.marked} onClick={() => rows[to]?.marked && onOpen(to)}>
+      {t(`teach.mark.${name}`)}
+    </button>
+  );
+  return (
+    <dialog ref={dialog} class="student-work" aria-labelledby="student-name" onClose={() => onOpen(null)}>
+      <div class="line student-heading">
+        <h2 id="student-name">
+          <bdi>{handIn?.student.name}</bdi> <bdi class="hint">{handIn?.student.number}</bdi>
+        </h2>
+        {neighbour("previous", index - 1)}
+        {neighbour("next", index + 1)}
+        <button type="button" class="quiet" onClick={() => dialog.current?.close()}>
+          {t("page.close")}
+        </button>
+      </div>
+      <p class="hint">
+        <Prose text={t("teach.mark.saved", { file: file ?? "", saved: handIn?.saved ?? "" })} />
+      </p>
+      {handIn && marked && <Answers key={index} handIn={handIn} marked={marked} />}
+    </dialog>
+  );
+}
+
+function Answers({ handIn: { assignment, student, answers }, marked }: { handIn: HandIn; marked: Marked }) {
+  const { value: own } = useDerived([], () => call("own_questions", { assignment, student }));
+  return (
+    <>
+      {assignment.parts.map((part, position) => {
+        const [answer, report, posed] = [
+          answers[position],
+          marked.reports[position],
+          own?.questions[position],
+        ];
+        const mistake = marked.marks[position]?.mistake;
+        return (
+          <section key={position} class="stack">
+            <div class="line student-heading">
+              <h3>
+                <Prose text={numberedTitle(part, position)} />
+              </h3>
+              {t("teach.earned", { earned: marked.total.points[position] ?? 0, points: part.points })}
+            </div>
+            {mistake && !report && (
+              <p class="unmarked">
+                <Prose text={mistakeTitle(part, mistake)} />
+              </p>
+            )}
+            {answer && posed && (
+              <Fold title={t("teach.mark.prediction")}>
+                <Question text={posed[0]} budget={posed[1]} settings={{}} given={answer.kept} checked />
+              </Fold>
+            )}
+            {report && (
+              <>
+                <Listing text={answer?.code ?? ""} testId="student-code" />
+                <MarkView mark={report} />
+              </>
+            )}
+          </section>
+        );
+      })}
+    </>
+  );
+}

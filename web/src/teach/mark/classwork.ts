@@ -1,0 +1,138 @@
+/** The class's files and their marks. They outlive the view, and are never stored or sent anywhere. */
+import { signal } from "@preact/signals";
+import type {
+  Assignment,
+  ClassFile,
+  ClassTotals,
+  HandIn,
+  PartMark,
+  StudentTotal,
+} from "../../engine/protocol";
+import { type Mark, mark, release } from "../../exercises/marker";
+import { coalesced } from "../../state/derived";
+import { language, type Sentence } from "../../ui/i18n";
+import { ANSWER_KEY, requireKnown } from "../assignment";
+import { attempt, base64, call, readable } from "../python";
+
+/** Enough to keep the grader busy, and few enough that a change of mind is soon heeded. */
+const FILES_AT_ONCE = 4;
+
+export interface Marked {
+  marks: PartMark[];
+  total: StudentTotal;
+  /** The grader's whole report, for each part that has code. */
+  reports: (Mark | undefined)[];
+}
+
+export interface Row extends ClassFile {
+  marked?: Marked;
+}
+
+export interface Results {
+  /** Null if the instructor has named none, and the files do not show which was set. */
+  assignment: Assignment | null;
+  rows: Row[];
+  /** There once every file is marked. */
+  totals?: ClassTotals;
+}
+
+interface Inputs {
+  files: ClassFile[];
+  named: Assignment | null;
+  seed: number;
+}
+
+export const inputs = signal<Inputs>({ files: [], named: null, seed: 0 });
+export const results = signal<Results | null>(null);
+export const failure = signal<Sentence | undefined>(undefined);
+/** How many of the files that were given are still to be read. */
+export const unread = signal(0);
+
+export const isMarkable = (row: Row): row is Row & { handIn: HandIn } => row.handIn !== null && !row.problem;
+
+export function change(changes: Partial<Inputs>): void {
+  inputs.value = { ...inputs.value, ...changes };
+  if (results.value) results.value = { ...results.value, totals: undefined };
+  markAgain();
+}
+
+export async function add(given: [name: string, file: File][]): Promise<void> {
+  unread.value += given.length;
+  const files: ClassFile[] = [];
+  for (const [name, file] of given) {
+    const { value, reason } = await attempt(async () =>
+      call("class_files", { name, text: await base64(readable(file)) }),
+    );
+    files.push(...(reason ? [{ file: name, handIn: null, problem: reason, note: null }] : value.files));
+    unread.value--;
+  }
+  change({ files: [...inputs.value.files, ...files] });
+}
+
+const markAgain = coalesced(async () => {
+  failure.value = undefined;
+  failure.value = (await attempt(() => markClass(inputs.value))).reason;
+  release();
+});
+
+async function markClass(given: Inputs): Promise<void> {
+  results.value = null;
+  if (!given.files.length) return;
+  const { assignment, files } = await call("sort_files", { files: given.files, assignment: given.named });
+  if (assignment) requireKnown(assignment);
+  const rows: Row[] = files.sort(inOrder());
+  const show = (totals?: ClassTotals) => {
+    if (inputs.value === given) results.value = { assignment, rows: [...rows], totals };
+  };
+  show();
+  if (!assignment) return;
+
+  const waiting = rows.filter(isMarkable).values(); // One iterator, which all the loops below draw from.
+  async function markSome() {
+    for (const row of waiting) {
+      if (inputs.value !== given) return;
+      row.marked = await markFile(row.handIn, given.seed);
+      show();
+    }
+  }
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, markSome));
+  show(
+    await call("totals", { assignment, marks: rows.flatMap(({ marked }) => (marked ? [marked.marks] : [])) }),
+  );
+}
+
+/** The files to mark by their students' names, and then those that are not marked. */
+function inOrder(): (one: Row, other: Row) => number {
+  const { compare } = new Intl.Collator(language.value, { numeric: true });
+  const name = (row: Row) => row.handIn?.student.name ?? row.file;
+  return (one, other) =>
+    Number(isMarkable(other)) - Number(isMarkable(one)) || compare(name(one), name(other));
+}
+
+async function markFile(work: HandIn, seed: number): Promise<Marked> {
+  const { assignment, answers } = work;
+  const [judged, ...reports] = await Promise.all([
+    call("mark_answers", { work, key: ANSWER_KEY }),
+    ...assignment.parts.map((part, position) => {
+      const code = answers[position]?.code;
+      return part.kind === "exercise" && code !== undefined ? markCode(part.exercise, code, seed) : undefined;
+    }),
+  ]);
+  const marks = judged.marks.map((mark, position) => {
+    const report = reports[position];
+    return mark ?? { score: report?.score ?? 0, mistake: report?.mistake?.name ?? null };
+  });
+  const { students } = await call("totals", { assignment, marks: [marks] });
+  return { marks, reports, total: students[0] as StudentTotal };
+}
+
+/** So that adding a late file does not run the whole class's code again. */
+const reports = new Map<string, Promise<Mark>>();
+
+function markCode(exercise: string, code: string, seed: number): Promise<Mark> {
+  const key = JSON.stringify([exercise, seed, code]);
+  const report = reports.get(key) ?? mark({ exercise, code, seed });
+  reports.set(key, report);
+  report.catch(() => reports.delete(key));
+  return report;
+}

@@ -1,0 +1,45 @@
+/** Calls to Python, and every way in which they fail as one kind of value: a sentence to show. */
+import { type Operation, python, type Request } from "../engine/client";
+import type { Operations } from "../engine/protocol";
+import type { Sentence, Values } from "../ui/i18n";
+
+export class Refused extends Error {
+  constructor(readonly sentence: Sentence) {
+    super(sentence[0]);
+  }
+}
+
+/** A refusal in the page's own words. They are looked up when it is drawn, in the language of that moment. */
+export const refusal = (key: string, values: Values = {}) => new Refused([key, values, key]);
+
+export async function call<Op extends Operation>(op: Op, request: Request<Op>) {
+  const answer = await python.call(op, request);
+  if (answer.problem) throw new Refused(answer.problem.cause);
+  return answer as Operations[Op]["answer"];
+}
+
+export type Outcome<T> = { value: T; reason?: undefined } | { value?: undefined; reason: Sentence };
+
+export async function attempt<T>(task: () => Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { value: await task() };
+  } catch (error) {
+    const detail = String(error).trim().split("\n").at(-1) ?? "";
+    return { reason: (error instanceof Refused ? error : refusal("teach.failed", { detail })).sentence };
+  }
+}
+
+/** Python is sent only text. */
+export function base64(content: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(content);
+  });
+}
+
+/** Just past the limit for a zip: enough for Python to refuse a larger file, without all of it being read. */
+const READ_BYTES = 50 * 2 ** 20 + 1;
+
+export const readable = (file: File): Blob => file.slice(0, READ_BYTES);

@@ -1,0 +1,84 @@
+/** The last page: what has been done, and the file to hand in. */
+import { useSignal } from "@preact/signals";
+import { CopyButton } from "../../ui/CopyButton";
+import { download } from "../../ui/download";
+import { Fold } from "../../ui/Fold";
+import { t } from "../../ui/i18n";
+import { Prose } from "../../ui/Prose";
+import { numberedTitle } from "../assignment";
+import { Reason } from "../controls";
+import { attempt, type Outcome } from "../python";
+import type { Progress } from "./progress";
+import type { Work } from "./work";
+
+interface Props {
+  work: Work;
+  progress: Progress;
+  onOpen(position: number): void;
+}
+
+export function Finish({ work, progress, onOpen }: Props) {
+  const { title, parts } = work.assignment;
+  const { name } = work.stored.work.value.student;
+  const saved = useSignal<Outcome<string> | undefined>(undefined);
+
+  async function save() {
+    saved.value = await attempt(async () => {
+      const file = `${title} - ${name}.json`;
+      download(file, await work.file());
+      return file;
+    });
+  }
+
+  return (
+    <div class="stack narrow">
+      <ul class="part-summary">
+        {parts.map((part, position) => {
+          const [status, earned] = [progress.statuses[position], progress.points[position]];
+          return (
+            <li key={position} data-status={status}>
+              <button type="button" class="quiet" onClick={() => onOpen(position)}>
+                <Prose text={numberedTitle(part, position)} />
+              </button>
+              <span>
+                {earned === undefined
+                  ? t(`teach.solve.status.${status}`)
+                  : t("teach.earned", { earned, points: part.points })}
+              </span>
+            </li>
+          );
+        })}
+      </ul>
+      <p>{t("teach.solve.about-file", { name })}</p>
+      <p>
+        <button type="button" class="primary" onClick={save}>
+          {t("teach.solve.download")}
+        </button>
+      </p>
+      <Reason of={saved.value?.reason} />
+      <div role="status">
+        {saved.value?.value && (
+          <p class="notice">{t("teach.solve.downloaded", { file: saved.value.value })}</p>
+        )}
+      </div>
+      <div>
+        <Fold title={t("teach.solve.no-download")}>
+          <p>
+            <Prose text={t("teach.solve.copy-instead")} />
+          </p>
+          <p>
+            <CopyButton text={JSON.stringify(work.handIn(), null, 2)} />
+          </p>
+        </Fold>
+        <Fold title={t("teach.solve.shared")}>
+          <p>{t("teach.solve.about-erasing")}</p>
+          <p>
+            <button type="button" onClick={() => work.erase()}>
+              {t("teach.solve.erase")}
+            </button>
+          </p>
+        </Fold>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,133 @@
+/** One part of an assignment. The lesson, the question and the exercise are the site's own. */
+import { useSignal } from "@preact/signals";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { Question } from "../../sharing/predict/Question";
+import { useDerived } from "../../state/derived";
+import { place } from "../../state/place";
+import { language, t } from "../../ui/i18n";
+import { lazy } from "../../ui/lazy";
+import { lessonPath } from "../../ui/lessonPath";
+import { type Part, stepTitle } from "../assignment";
+import { Reason } from "../controls";
+import { attempt, call } from "../python";
+import type { Work } from "./work";
+
+const Workbench = lazy(async () => (await import("../../exercises/Workbench")).Workbench);
+
+const STEP_HEIGHT = 900; // Until the step has reported its own.
+
+interface Props {
+  work: Work;
+  position: number;
+}
+
+export function PartView({ part, earned, ...props }: Props & { part: Part; earned: number | undefined }) {
+  const { points } = part;
+  const worth =
+    earned === undefined ? t("teach.worth", { count: points }) : t("teach.earned", { earned, points });
+  return (
+    <>
+      <p class="hint">
+        <b data-testid="part-points">{worth}.</b>{" "}
+        {t(`teach.solve.rule.${part.kind === "seeded" ? "prediction" : part.kind}`)}
+      </p>
+      {part.kind === "step" && (
+        <>
+          <Step {...props} step={part.step} />
+          {/* Said again beside the question, which is at the end of a long step. */}
+          <p class="notice" role="status">
+            {earned === undefined
+              ? t("teach.solve.rule.step")
+              : t("teach.solve.first-choice", { earned, points })}
+          </p>
+        </>
+      )}
+      {(part.kind === "prediction" || part.kind === "seeded") && <Prediction {...props} />}
+      {part.kind === "exercise" && <Exercise {...props} exercise={part.exercise} />}
+    </>
+  );
+}
+
+function Step({ work, position, step }: Props & { step: string }) {
+  const frame = useRef<HTMLIFrameElement>(null);
+  const height = useSignal(STEP_HEIGHT);
+  useEffect(() => {
+    const listen = ({ source, data }: MessageEvent) => {
+      if (source !== frame.current?.contentWindow) return;
+      if (data?.type === "height") height.value = data.height;
+      // The step explains every choice and lets the reader try again, so only the first can count.
+      const isFirst = work.part(position).choice === undefined;
+      if (data?.exercise === `learn-${step}` && isFirst)
+        work.update(position, { choice: String(data.choice) });
+    };
+    addEventListener("message", listen);
+    return () => removeEventListener("message", listen);
+  }, []);
+  const { theme } = place.value;
+  const src = `${lessonPath(language.value, step)}${theme ? `#theme=${theme}` : ""}`;
+  return (
+    <iframe
+      key={src}
+      ref={frame}
+      class="lesson-step"
+      src={src}
+      title={stepTitle(step)}
+      height={height.value}
+    />
+  );
+}
+
+function Prediction({ work, position }: Props) {
+  const { assignment } = work;
+  const { student } = work.stored.work.value;
+  const { value: own } = useDerived([], () => attempt(() => call("own_questions", { assignment, student })));
+  const [text, budget] = own?.value?.questions[position] ?? [];
+  if (text === undefined || budget === undefined) return <Reason of={own?.reason} />;
+
+  const { solutions } = assignment;
+  const { kept, final = false } = work.part(position);
+  return (
+    <div class="stack narrow">
+      <fieldset disabled={final && !solutions}>
+        <Question
+          // Another tab may have made it final.
+          key={final && !solutions}
+          text={text}
+          budget={budget}
+          settings={{}}
+          given={kept}
+          checked={final && solutions}
+          reveal={solutions}
+          onChange={(kept) => work.part(position).final || work.update(position, { kept })}
+          onChecked={(kept) => work.part(position).final || work.update(position, { kept, final: true })}
+        />
+      </fieldset>
+      {!solutions && (
+        <p class="line">
+          <button
+            type="button"
+            class="primary"
+            aria-disabled={final || !work.answer(position)}
+            onClick={() => work.answer(position) && work.update(position, { final: true })}
+          >
+            {t("teach.solve.make-final")}
+          </button>
+          <span role="status">{final && t("teach.solve.is-final")}</span>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Exercise({ work, position, exercise }: Props & { exercise: string }) {
+  const storage = useMemo(() => work.exerciseStorage(position), []);
+  return (
+    <Workbench
+      exercise={exercise}
+      storage={storage}
+      hints={work.assignment.hints}
+      solution={work.assignment.solutions}
+      onMarked={({ score }, code) => work.update(position, { run: { score, code } })}
+    />
+  );
+}

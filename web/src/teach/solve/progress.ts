@@ -1,0 +1,59 @@
+/** How far the student has come, and the score that a host page or an LMS is told. */
+import { useEffect } from "preact/hooks";
+import type { PartMark } from "../../engine/protocol";
+import { reportResult } from "../../host/messages";
+import { useDerived } from "../../state/derived";
+import { ANSWER_KEY } from "../assignment";
+import { call } from "../python";
+import type { Work } from "./work";
+
+/** "open" is a prediction that is not final yet, and "untested" is code that was changed since its last run. */
+export type Status = "empty" | "open" | "untested" | "done";
+
+export interface Progress {
+  statuses: Status[];
+  /** For each part that is done, unless that would give away an answer that the instructor has hidden. */
+  points: (number | undefined)[];
+}
+
+function statusOf(work: Work, position: number): Status {
+  const answer = work.answer(position);
+  if (!answer) return "empty";
+  if (answer.code !== undefined) return answer.code === work.part(position).run?.code ? "done" : "untested";
+  return answer.final === false ? "open" : "done";
+}
+
+/** The score of what is settled. An open prediction is left out, or the score would tell when it is right. */
+async function settledTotal(work: Work) {
+  const handIn = work.handIn();
+  const answers = handIn.answers.map((answer) => (answer?.final === false ? null : answer));
+  const { marks } = await call("mark_answers", { work: { ...handIn, answers }, key: ANSWER_KEY });
+  const lastRun = (position: number): PartMark => ({
+    score: work.part(position).run?.score ?? 0,
+    mistake: null,
+  });
+  const row = marks.map((mark, position) => mark ?? lastRun(position));
+  return (await call("totals", { assignment: work.assignment, marks: [row] })).students[0];
+}
+
+export function useProgress(work: Work): Progress {
+  const { parts, solutions } = work.assignment;
+  const statuses = parts.map((_, position) => statusOf(work, position));
+  const settled = parts.map((_, position) => {
+    const { choice, final, kept, run } = work.part(position);
+    return [choice, final && kept, run?.score, statuses[position]];
+  });
+  const { value: total, isCurrent } = useDerived([JSON.stringify(settled)], () => settledTotal(work));
+
+  useEffect(() => {
+    if (!total || !isCurrent || !statuses.includes("done")) return;
+    const passed = statuses.every((status) => status === "done");
+    reportResult({ exercise: "assignment", passed, score: total.percent / 100 });
+  }, [total, isCurrent]);
+
+  const points = parts.map(({ kind }, position) => {
+    const isShown = solutions || kind === "step" || kind === "exercise";
+    return isShown && isCurrent && statuses[position] === "done" ? total?.points[position] : undefined;
+  });
+  return { statuses, points };
+}

@@ -1,0 +1,112 @@
+/** One student's work on one assignment, as it is kept in this browser. */
+import { computed } from "@preact/signals";
+import type { Assignment, HandIn, OpenedAssignment, PartAnswer, Student } from "../../engine/protocol";
+import type { Work as ExerciseWork, WorkStorage } from "../../exercises/saved";
+import { SavedWork } from "../../host/SavedWork";
+import { base64, call, refusal } from "../python";
+
+export interface PartWork extends PartAnswer, Partial<Omit<ExerciseWork, "code">> {
+  /** An exercise's last run. It is only shown to the student, and is never handed in. */
+  run?: { score: number; code: string };
+}
+
+interface Sheet {
+  student: Student;
+  /** The student as Python spells them, whatever the keyboard. Empty until they have given a name. */
+  identity: string;
+  /** By `slot`. */
+  parts: Record<string, PartWork>;
+}
+
+interface Kept extends Sheet {
+  /** 0 is the first page, then come the parts, and last the page for handing in. */
+  page: number;
+  /** What a hand-in file replaced. */
+  previous: Sheet | null;
+}
+
+const BLANK: Kept = { student: { name: "", number: "" }, identity: "", parts: {}, page: 0, previous: null };
+
+export class Work {
+  readonly assignment: Assignment;
+  readonly stored: SavedWork<Kept>;
+
+  constructor(private readonly opened: OpenedAssignment) {
+    this.assignment = opened.assignment;
+    this.stored = new SavedWork(`wholeturn.assignment.v1.${opened.fingerprint}`, BLANK);
+  }
+
+  /** A seeded question belongs to a name. Its answer is set aside under another name, and not lost. */
+  private slot(position: number, identity: string): string {
+    return this.assignment.parts[position]?.kind === "seeded" ? `${position}/${identity}` : `${position}`;
+  }
+
+  part(position: number): PartWork {
+    const { parts, identity } = this.stored.work.value;
+    return parts[this.slot(position, identity)] ?? {};
+  }
+
+  update(position: number, change: PartWork): void {
+    const { parts, identity } = this.stored.work.value;
+    const slot = this.slot(position, identity);
+    this.stored.update({ parts: { ...parts, [slot]: { ...parts[slot], ...change } } });
+  }
+
+  exerciseStorage(position: number): WorkStorage {
+    return {
+      work: computed(() => this.part(position)),
+      update: (change) => this.update(position, change),
+      saving: this.stored.saving,
+    };
+  }
+
+  async sign(student: Student): Promise<void> {
+    const { identity } = await call("own_questions", { assignment: this.assignment, student });
+    this.stored.update({ student, identity });
+  }
+
+  answer(position: number): PartAnswer | null {
+    const { choice, kept, final = false, code } = this.part(position);
+    if (choice !== undefined) return { choice };
+    if (code !== undefined) return { code };
+    return kept === undefined || kept?.length === 0 ? null : { kept, final };
+  }
+
+  handIn(): HandIn {
+    return {
+      wholeturn: "hand-in",
+      version: 1,
+      student: this.stored.work.value.student,
+      saved: new Date().toISOString(),
+      assignment: this.assignment,
+      answers: this.assignment.parts.map((_, position) => this.answer(position)),
+    };
+  }
+
+  /** The file to hand in. It is read back first, so that the student hears of a problem and not the marker. */
+  async file(): Promise<string> {
+    const text = `${JSON.stringify(this.handIn(), null, 2)}\n`;
+    await call("open_hand_in", { text: await base64(new Blob([text])) });
+    return text;
+  }
+
+  async restore(file: Blob): Promise<void> {
+    const { handIn, fingerprint } = await call("open_hand_in", { text: await base64(file) });
+    const { assignment, student, answers } = handIn;
+    if (fingerprint !== this.opened.fingerprint)
+      throw refusal("teach.solve.other", { title: assignment.title });
+    const { identity } = await call("own_questions", { assignment, student });
+    const parts = Object.fromEntries(answers.map((answer, i) => [this.slot(i, identity), answer ?? {}]));
+    this.replace({ student, identity, parts });
+  }
+
+  /** Keeps what was there, so that doing it again with `previous` undoes it. */
+  replace(sheet: Sheet): void {
+    const { student, identity, parts } = this.stored.work.value;
+    this.stored.update({ ...sheet, previous: identity ? { student, identity, parts } : null });
+  }
+
+  erase(): void {
+    this.stored.update(BLANK);
+  }
+}
