@@ -1,4 +1,4 @@
-"""Each strategy on the public transcripts, and the stable cut on a long run.
+"""Each strategy on the public transcripts.
 
 Every run is replayed turn by turn, with the estimate and a budget well below its final size. An identifier
 is a word of a tool call's arguments with a digit, `_`, `/` or an inner `.` in it. It counts as needed if it
@@ -13,30 +13,26 @@ from pathlib import Path
 
 import wholeturn
 from tests.bench.tables import table
-from tests.histories import sound
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
 from wholeturn._model.turns import turn_starts
-from wholeturn._trimming.options import Options
-from wholeturn._trimming.replay import replay
 
 TRANSCRIPTS = Path(__file__).resolve().parents[3] / "shared/public-data/transcripts"
 SHARES = (0.25, 0.5)  # Of what a run grows by after its head.
-LONG_RUN, LONG_BUDGET = 500, 20_000
 IDENTIFIER = re.compile(r"[\w/.-]*(?:[\d_/]|\w\.\w)[\w/.-]*")
 
 
 def strategies(room, budget):
     """`room` is what the budget leaves beside the head."""
     return {
-        "Drop turns until it fits": Options(),
-        "Keep the last 3 turns": Options(keep_turns=3),
-        "Clear old results": Options(clear_results=2),
-        "Clip long results": Options(clip_results=max(50, room // 8)),
-        "Leave a note": Options(note=True),
-        "Stable cut": Options(target=budget - room // 2),
-        "Summarise (digest)": Options(summarise=wholeturn.digest, summary_tokens=room // 4),
-        "Retrieve": Options(retrieve=room // 2),
+        "Drop turns until it fits": {},
+        "Keep the last 3 turns": {"keep_turns": 3},
+        "Clear old results": {"clear_results": 2},
+        "Clip long results": {"clip_results": max(50, room // 8)},
+        "Leave a note": {"note": True},
+        "Stable cut": {"target": budget - room // 2},
+        "Summarise (digest)": {"summarise": wholeturn.digest, "summary_tokens": room // 4},
+        "Retrieve": {"retrieve": room // 2},
     }
 
 
@@ -48,32 +44,37 @@ def identifiers(parts):
 
 def follow(history, budget, options, tally):
     """Add up the requests that had outgrown the budget."""
-    for request in replay(Meter.offline(history), budget, options):
-        tally["breaks"] += request.broke_cache
-        tally["resent"] += request.resent
-        if request.untrimmed <= budget:
-            continue
-        tally["requests"] += 1
-        if request.plan is None:
+    last = []
+    for end in [*turn_starts(history)[1:], len(history)]:
+        earlier = history.holding(history.originals[:end])
+        outgrown = wholeturn.count(earlier.source) > budget
+        tally["requests"] += outgrown
+        try:
+            result = wholeturn.fit(earlier.source, budget, **options)
+        except wholeturn.CannotFit:
             tally["refused"] += 1
             continue
-        tally["used"] += request.plan.tokens / budget
-        reply = (
-            range(request.length, history.run_ends[request.length]) if request.length < len(history) else ()
-        )
-        earlier = request.plan.ladder.outline.history
-        sent = earlier.reopened(earlier.edited(request.plan.edits()))
-        used = identifiers(part for part in history.parts_in(reply) if part.kind == "call")
-        needed = used & identifiers(earlier.parts_in(range(len(earlier))))
-        tally["needed"] += len(needed)
-        tally["present"] += len(needed & identifiers(sent.parts_in(range(len(sent)))))
+        sent = earlier.reopened(result.history)
+        tally["breaks"] += list(sent.originals[: len(last)]) != last
+        last = list(sent.originals)
+        if outgrown:
+            tally["used"] += result.tokens / budget
+            reply = range(end, history.run_ends[end]) if end < len(history) else ()
+            used = identifiers(part for part in history.parts_in(reply) if part.kind == "call")
+            needed = used & identifiers(earlier.parts_in(range(end)))
+            tally["needed"] += len(needed)
+            tally["present"] += len(needed & identifiers(sent.parts_in(range(len(sent)))))
 
 
 def public_runs():
     runs = {
         path.name: view(wholeturn.load(path.read_text("utf-8"))) for path in sorted(TRANSCRIPTS.iterdir())
     }
-    return {name: run for name, run in runs.items() if run.find("call") and not name.startswith("shape-only")}
+    return {
+        name: run
+        for name, run in runs.items()
+        if run.find("call") and not name.startswith(("shape-only", "pi-long"))
+    }
 
 
 def public_rows(runs, share):
@@ -88,25 +89,7 @@ def public_rows(runs, share):
         used = tally["used"] / (tally["requests"] - tally["refused"])
         present = f"{tally['present'] / tally['needed']:.0%} of {tally['needed']}"
         refused = f"{tally['refused']} of {tally['requests']}"
-        yield [name, f"{used:.0%}", present, tally["breaks"], f"{tally['resent']:,}", refused]
-
-
-def long_run_rows():
-    meter = Meter.offline(view(sound(random.Random(0), "anthropic", turns=LONG_RUN, body=True, extras=False)))
-    baseline = None
-    for target in (None, *(int(LONG_BUDGET * share) for share in (0.9, 0.75, 0.5))):
-        requests = list(replay(meter, LONG_BUDGET, Options(target=target)))
-        breaks = sum(request.broke_cache for request in requests)
-        baseline = baseline or breaks
-        used = statistics.mean(r.plan.tokens / LONG_BUDGET for r in requests if r.untrimmed > LONG_BUDGET)
-        name = f"Stable cut, `target={target}`" if target else "Drop turns until it fits"
-        yield [
-            name,
-            f"{used:.0%}",
-            breaks,
-            f"{breaks / baseline:.2f}",
-            f"{sum(r.resent for r in requests):,}",
-        ]
+        yield [name, f"{used:.0%}", present, tally["breaks"], refused]
 
 
 def measured_rows():
@@ -158,18 +141,12 @@ def main():
                     "Budget used",
                     "Identifiers in context",
                     "Cache breaks",
-                    "Tokens resent",
                     "Cannot fit",
                 ],
                 public_rows(runs, share),
             )
     else:
         print(f"The public transcripts are left out, since {TRANSCRIPTS} is not there.")
-    table(
-        f"A generated run of {LONG_RUN} turns, with a budget of {LONG_BUDGET:,}",
-        ["Strategy", "Budget used", "Cache breaks", "Share of the first row's", "Tokens resent"],
-        long_run_rows(),
-    )
     table(
         "Calls to `count_request`, with a simulated provider",
         ["Turns", "Median", "At most 4", "Most", "Limit"],

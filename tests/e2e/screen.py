@@ -10,7 +10,8 @@ from tests.e2e.support import ROOT
 
 LESSON = (ROOT / "web/content/examples/lesson.txt").read_text("utf-8")
 LESSON_REPORT = "dropped: 1 2\nkept: 0 3 4 5 6 7 8 (8,200 tokens)"
-EXAMPLES = list(json.loads((ROOT / "web/content/examples/index.json").read_text("utf-8")))
+_LISTED = json.loads((ROOT / "web/content/examples/index.json").read_text("utf-8"))
+EXAMPLES = [name for name, entry in _LISTED.items() if "file" in entry]  # Those with stored answers.
 
 
 def example_text(name):

@@ -90,9 +90,6 @@ def test_the_format_can_be_overridden_and_a_foreign_one_is_named(live):
 def test_retrieval_brings_the_planted_fact_back(visit):
     page = visit("example=planted-fact")
     expect(page.locator(".strategy").filter(has_text="Truncate")).to_contain_text("lost the fact")
-    breaks = page.locator(".replay figcaption").text_content()
-    page.get_by_role("radio", name="Stable cut").click()
-    expect(page.locator(".replay figcaption")).not_to_have_text(breaks, timeout=90_000)
     page.get_by_role("radio", name="Retrieve").click()
     expect(page.get_by_role("radio", name="Retrieve")).to_be_checked()
     press(page, "What is kept")

@@ -146,7 +146,7 @@ def test_a_long_history_gives_only_the_rows_that_are_asked_for():
     ]
 
 
-@pytest.mark.parametrize("name", INDEX)
+@pytest.mark.parametrize("name", [name for name in INDEX if "file" in INDEX[name]])
 def test_a_stored_view_holds_up_to_the_next_one(name):
     stored = json.loads(json.dumps(example(name)))
     ask = opened(stored["text"])

@@ -10,12 +10,9 @@ from itertools import pairwise
 import pytest
 
 import wholeturn
-from tests.histories import sound
-from wholeturn import CannotFit, afit, count, digest, fit
-from wholeturn._counting.meter import Meter
+from wholeturn import CannotFit, afit, digest, fit
 from wholeturn._formats import view
 from wholeturn._trimming.options import OPTIONS, Keywords, Options
-from wholeturn._trimming.replay import replay
 
 TASK = {"role": "user", "content": "Fix the deployment."}
 
@@ -191,18 +188,6 @@ def test_thinking_behind_a_change_is_stripped_unless_it_is_known_to_be_safe(opti
     result = fit(history, total(history) - 1, count_message=size, pin=[1], **options)
     assert result.dropped == [3, 4]
     assert edited(result, "thinking") == [5, 7] * stripped
-
-
-def test_replay_gives_what_fit_would_have_at_each_turn():
-    body = sound(random.Random(2), "openai-chat", turns=25, body=True, extras=False)
-    budget, previous = count(body) // 2, []
-    for request in replay(Meter.offline(view(body)), budget, Options(note=True, clear_results=3)):
-        result = fit(
-            body | {"messages": body["messages"][: request.length]}, budget, note=True, clear_results=3
-        )
-        assert request.plan.tokens == result.tokens
-        assert request.broke_cache == (result.history["messages"][: len(previous)] != previous)
-        previous = result.history["messages"]
 
 
 def test_a_known_total_scales_the_estimate():

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping, Sequence
-from math import isfinite
 from typing import Any
 
+from wholeturn._text.counts import parse_decimal
 from wholeturn._trimming.loop.bill import bill_of, logged_bill
 from wholeturn._trimming.loop.policies import policies
 from wholeturn._trimming.loop.replay import Prices, recording_of, replay
@@ -100,9 +100,6 @@ def _cell(value: str | float) -> str:
 
 
 def _decimal(typed: str) -> float:
-    try:
-        if isfinite(value := float(typed)) and value >= 0:
-            return value
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"{typed!r} is not a number such as 0.25, with a point and no unit")
+    if (value := parse_decimal(typed)) is None:
+        raise ArgumentTypeError(f"{typed!r} is not a number such as 0.25, with a point and no unit")
+    return value

@@ -10,16 +10,21 @@ needing ids, names or signatures. Links store it, so version 1 must stay readabl
 `ignored` how many messages the server skips. `lean` is the size of a message without its thinking, and `gone`
 means that nothing else is left of it. `turn` opens a turn, `stays` says why that turn must stay,
 and `ids` numbers the calls and results.
+
+One that was made from an agent's log also has `usage`: for each request its number of messages, and its
+plain, cache-read and cache-written tokens. If the agent compacted its history, `run` holds the whole run in
+the same form, with its `compactions`.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wholeturn._model.data import Json, as_list
+from wholeturn._model.data import Json, as_dict, as_list
 from wholeturn._model.edits import Edit, drop, replace
 from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import RULES, Violation
 from wholeturn._model.history import Format, History
+from wholeturn._model.log import Log, Usage
 from wholeturn._model.parts import Part
 
 KEY = "sizes_only"
@@ -41,6 +46,14 @@ class Sizes(Format):
             if not sound or not all(type(count) is int and count >= 0 for count in counts):
                 raise UnreadableHistory(SHAPES("not-a-lesson-message", index=index))
         return messages
+
+    def whole_run(self, history: History) -> History:
+        body = as_dict(history.body.get("run")) or history.body
+        run = History(body, "messages", as_list(body.get("messages")), self, None)
+        rows = [list(map(_whole, row)) for row in map(as_list, as_list(history.body.get("usage")))]
+        if usage := {row[0]: Usage(*row[1:]) for row in rows if len(row) == 4}:
+            run.log = Log("an agent", usage, list(map(_whole, as_list(body.get("compactions")))))
+        return run
 
     def role(self, message: Json) -> str:
         return str(message["role"])

@@ -240,6 +240,10 @@ class Format(ABC):
         """The messages that a lone prompt stands for, where the API takes one in place of the list."""
         return prompt
 
+    def whole_run(self, history: History) -> History:
+        """All of the run that led to a history, where the format holds more of it than the messages."""
+        return history
+
     def as_dicts(self, originals: Sequence[Any]) -> list[Json]:
         """The messages as the dicts that parts and edits point into."""
         return [message if type(message) is dict else as_dict(message) for message in originals]

@@ -15,7 +15,6 @@ from wholeturn._text import locate
 
 from . import (
     arrival,
-    compare,
     counts,
     exports,
     grading,
@@ -24,8 +23,11 @@ from . import (
     predicting,
     refused,
     repairing,
+    replaying,
     shortcut,
+    sizes_only,
     spending,
+    strategies,
     teaching,
 )
 from .protocol import Problem
@@ -48,7 +50,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "arrival": arrival.arrival,
     "view": picture.view,
     "shortcut": shortcut.panel,
-    "strategies": compare.panel,
+    "strategies": strategies.panel,
+    "run": replaying.overview,
+    "replay": replaying.one_policy,
     "counts": counts.panel,
     "spending": spending.spending,
     "measure": counts.measure,
@@ -57,7 +61,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "repair": repairing.repaired,
     "result": exports.result,
     "call": exports.python_call,
-    "sizes": exports.sizes_only,
+    "sizes": sizes_only.sizes_only,
     "rehearse": _rehearse,
     "number": inspecting.number,
     "question": predicting.question,

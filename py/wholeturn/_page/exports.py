@@ -1,16 +1,11 @@
-"""What the user takes away: the result, the call that makes it, and a copy without text."""
+"""What the user takes away: the result, and the call that makes it."""
 
-from collections.abc import Iterator
 from typing import TypedDict
 
-from wholeturn._formats import sizes
-from wholeturn._model.data import Json, to_json
-from wholeturn._model.steps import run
-from wholeturn._model.turns import is_typed
+from wholeturn._model.data import Json
 from wholeturn._text.writing import write
-from wholeturn._trimming.ladder import Ladder
 
-from .session import OFFLINE, Session
+from .session import Session
 
 
 class Export(TypedDict):
@@ -54,44 +49,3 @@ def known_from_log(session: Session) -> Json:
         known |= {"known_tokens": meter.total - meter.unlogged, "reserve": options.reserve + meter.unlogged}
         known |= {"target": options.target and max(options.target - meter.unlogged, 0)}
     return {name: value for name, value in known.items() if value is not None}
-
-
-def sizes_only(session: Session) -> Export:
-    """The history in the format of _formats/sizes.py, one message a line."""
-    ladder = session.ladder
-    history = ladder.outline.history
-    heading = {
-        sizes.KEY: sizes.VERSION,
-        "fixed": ladder.outline.meter.fixed,
-        "bound": history.format.binds_thinking(history) is not False,
-        "ignored": history.format.ignored(history),
-        "faults": [[violation.index, violation.code, violation.severity] for violation in session.violations],
-    }
-    lines = ",\n".join(map(to_json, _reduced(ladder)))
-    return {"text": f'{to_json(heading)[:-1]},"messages":[\n{lines}\n]}}\n'}
-
-
-def _reduced(ladder: Ladder) -> Iterator[Json]:
-    history, turns = ladder.outline.history, ladder.outline.turns
-    numbers = {half.path: n for n, pair in enumerate(history.pairing.pairs) for half in pair}
-    for index, parts in enumerate(history.parts):
-        # The package's own notes are not the user's words, so `pin_latest_user` must pass them by.
-        ours = history.roles[index] == "user" and not is_typed(history, index)
-        message: Json = {
-            "role": history.roles[index],
-            "kinds": ["other" if ours and part.kind == "text" else part.kind for part in parts],
-            "tokens": ladder.outline.meter.costs[index],
-        }
-        if halves := [part for part in parts if part.kind.endswith(("call", "result"))]:
-            message["ids"] = [numbers.setdefault(half.path, len(numbers)) for half in halves]
-        if edits := history.format.strip_thinking(history, index):
-            if (lean := history.edited_message(index, edits)) is None:
-                message["gone"] = True
-            else:
-                (message["lean"],) = run(ladder.outline.meter.count([lean]), OFFLINE)
-        turn = turns.of(index)
-        if turn >= 0 and index == turns.bounds[turn]:
-            message["turn"] = True
-            if turns.held.get(turn) in sizes.HOLDS:
-                message["stays"] = turns.held[turn]
-        yield message

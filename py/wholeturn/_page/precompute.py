@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -16,6 +17,10 @@ _PANEL = {"tab": "turns", "keepLast": 4, "keepFirst": True, "find": ""}
 
 
 def example(folder: Path, entry: Json) -> Json:
+    if "script" in entry:  # It is too long to keep as text, or to answer for every budget in advance.
+        text = subprocess.check_output([sys.executable, folder / entry["script"]], text=True)
+        opening = {"budget": entry["budget"], "panel": _PANEL | entry["panel"]}
+        return {"text": text, "budgetLine": None, **opening, "views": [], "shown": None}
     session, text = Session(), (folder / entry["file"]).read_text(encoding="utf-8")
     line = answer(session, {"op": "read", "text": text})["budgetLine"]
     panel = _PANEL | entry.get("panel", {})

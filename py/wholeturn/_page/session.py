@@ -75,6 +75,17 @@ class Session:
         return self.stage("meter", (history, known), lambda: Meter.offline(history, known))
 
     @property
+    def run_meter(self) -> Meter:
+        """Counts for the whole run. It is longer than the history if an agent has compacted that."""
+
+        def count_run() -> Meter:
+            whole = self.reading.whole_run(self.settings.get("format"), self.settings.get("model"))
+            is_compacted = whole.messages != self.history.messages
+            return Meter.offline(whole) if is_compacted else self.meter.over(whole, self.meter.costs)
+
+        return self.stage("run", self.meter, count_run)
+
+    @property
     def notices(self) -> list[Sentence]:
         reading, is_size_typed = self.reading, self.settings.get("known_tokens")
         size = None if is_size_typed else size_notice(self.history, reading.known_tokens, self.meter.unlogged)

@@ -36,6 +36,19 @@ class Strategy(TypedDict):
     outcome: NotRequired[Kept]  # Absent where the strategy needs text that the history does not have.
 
 
+class Strategies(TypedDict):
+    strategies: list[Strategy]
+    isAbsent: bool  # The phrase to follow is not in the history at all.
+
+
+def panel(session: Session, find: str) -> Strategies:
+    phrase = _phrase_in(session.history, find)
+    return {
+        "strategies": list(_strategies(session, phrase)),
+        "isAbsent": phrase is None and bool(find.strip()) and session.history.format.has_text,
+    }
+
+
 def _presets(budget: int) -> dict[str, Settings]:
     return {
         "truncate": {},
@@ -46,7 +59,7 @@ def _presets(budget: int) -> dict[str, Settings]:
     }
 
 
-def strategies(session: Session, phrase: str | None) -> Iterator[Strategy]:
+def _strategies(session: Session, phrase: str | None) -> Iterator[Strategy]:
     """The chosen one has the page's own plan, so it always agrees with the verdict."""
     shared = {name: getattr(session.options, name) for name in _SHARED}
     for name, settings in _presets(session.budget).items():
@@ -79,7 +92,7 @@ def _kept(session: Session, plan: Plan, fits: bool, phrase: str | None) -> Kept:
     }
 
 
-def phrase_in(history: History, typed: str) -> str | None:
+def _phrase_in(history: History, typed: str) -> str | None:
     """The phrase as the history has it, with or without the quotes around it, or None if it is not there."""
     phrase = _plain(typed)
     return next((each for each in (phrase, phrase.strip("\"' ")) if each and _holds(history, each)), None)

@@ -62,3 +62,9 @@ def parse_count(typed: str, offset: int) -> int:
     if rest:
         raise refuse("fraction")
     return int(count)
+
+
+def parse_decimal(text: str) -> float | None:
+    """A factor or a price such as 0.25, or None. A comma is refused, since it may mark thousands."""
+    spelled = text.strip().translate(_SPELLING)
+    return float(spelled) if re.fullmatch(r"\d{1,12}(\.\d*)?|\.\d+", spelled) else None

@@ -48,7 +48,10 @@ class Reading(NamedTuple):
 
     def whole_run(self, format: str | None = None, model: str | None = None) -> History:
         """The same, as if the agent had never compacted its history."""
-        return self.log.view(format, model, whole=True) if self.log else view(self.history, format, model)
+        if self.log:
+            return self.log.view(format, model, whole=True)
+        history = view(self.history, format, model)
+        return history.format.whole_run(history)
 
 
 def load(text: str) -> Any:

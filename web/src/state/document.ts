@@ -15,6 +15,11 @@ export interface PanelInputs {
   keepLast: number;
   keepFirst: boolean;
   find: string;
+  /** The policy that the replay draws, and its prices as they were typed. */
+  policy?: string;
+  cacheRead?: string;
+  cacheWrite?: string;
+  price?: string;
 }
 
 /** A change of the text that Python has yet to read. */

@@ -7,7 +7,7 @@ import { change, panel, setPanel } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { t } from "../../ui/i18n";
 import { total } from "../../ui/picture/groups";
-import { Replay } from "./Replay";
+import { Replay } from "../replay/Replay";
 import { usePanel } from "./usePanel";
 
 const NONE = {
@@ -20,11 +20,20 @@ const NONE = {
   retrieve: undefined,
 };
 
+/** From this many messages on, the cost of the run matters more than its last request, and comes first. */
+const LONG_RUN = 100;
+
 export function Strategies(answer: Answer) {
-  const { sheet, doc } = answer;
+  const parts = [<LastRequest key="request" {...answer} />, <Replay key="run" doc={answer.doc} />];
+  return <>{answer.sheet.messages < LONG_RUN ? parts : parts.reverse()}</>;
+}
+
+function LastRequest(answer: Answer) {
+  const { sheet } = answer;
   const compared = usePanel("strategies", answer);
   return (
     <>
+      <h3>{t("strategies.name")}</h3>
       {sheet.hasText && (
         <TextField
           label={t("strategies.find")}
@@ -38,15 +47,12 @@ export function Strategies(answer: Answer) {
         </p>
       )}
       {compared ? (
-        <>
-          <fieldset class={compared.isOutdated ? "outdated" : ""}>
-            <legend class="unseen">{t("tab.strategies")}</legend>
-            {compared.strategies.map((strategy) => (
-              <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />
-            ))}
-          </fieldset>
-          <Replay {...compared.replay} budget={doc.budget} />
-        </>
+        <fieldset class={compared.isOutdated ? "outdated" : ""}>
+          <legend class="unseen">{t("tab.strategies")}</legend>
+          {compared.strategies.map((strategy) => (
+            <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />
+          ))}
+        </fieldset>
       ) : (
         <p class="hint">{t("strategies.working")}</p>
       )}

@@ -54,6 +54,10 @@ const PANEL: Record<keyof PanelInputs, Reader> = {
   keepLast: count,
   keepFirst: flag,
   find: word,
+  policy: word,
+  cacheRead: word,
+  cacheWrite: word,
+  price: word,
 };
 
 const parameter = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
