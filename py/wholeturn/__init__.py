@@ -2,6 +2,8 @@
 
 from importlib import import_module as _import_module
 
+__version__ = "0.2.0"
+
 # A name's module is loaded on first use, so that a program pays only for what it calls.
 _HOMES = {
     "CannotFit": "_model.errors",

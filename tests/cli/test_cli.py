@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -268,3 +269,8 @@ def test_count_lists_the_parts_and_the_largest_messages(run):
     ]
     assert (sum(part["tokens"] for part in data["parts"]), data["largest"][0]["index"]) == (data["tokens"], 2)
     assert run("user 0 task", "count") == (0, "0 tokens in 1 message\n", "")
+
+
+def test_the_version_is_that_of_the_changelog(run):
+    newest = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].split()[0]
+    assert run("", "--version") == (0, f"wholeturn {newest}\n", "")

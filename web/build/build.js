@@ -55,7 +55,7 @@ const page = await bundlePage(
     runtime: `export const downloads = ${JSON.stringify(Object.fromEntries(downloads))};
       export const wheelName = ${JSON.stringify(basename(wheel))};`,
   },
-  { CLAUDE_ORIGIN: JSON.stringify(claudeOrigin) },
+  { CLAUDE_ORIGIN: JSON.stringify(claudeOrigin), RELEASE: JSON.stringify(basename(wheel).split("-")[1]) },
 );
 for (const [name, content] of page.files) site.set(name, content);
 const icon = asset("icon.svg", text("icon.svg"));

@@ -84,3 +84,6 @@ declare module "pyodide/pyodide.asm.mjs" {
 
 /** The only origin that a key is ever sent to. Fixed at build time, so that no link can change it. */
 declare const CLAUDE_ORIGIN: string;
+
+/** The version of the package. */
+declare const RELEASE: string;

@@ -10,6 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
+from wholeturn import __version__
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn.claude import ClaudeError
 
@@ -53,6 +54,7 @@ def _parser(names: Sequence[str]) -> ArgumentParser:
         description="Shorten an agent's history by whole turns, so that no tool call loses its result.",
         epilog="Exit status: 0 fine; 1 cannot fit, or errors found; 2 unreadable input or wrong usage.",
     )
+    top.add_argument("--version", action="version", version=f"wholeturn {__version__}")
     top.set_defaults(file="-", output=None, json=False)  # For the commands that lack these arguments.
     commands = top.add_subparsers(dest="command", required=True)
     for name in names:

@@ -77,6 +77,7 @@ function Colophon() {
       <a href="licenses.txt" target="_blank" rel="noopener">
         {t("page.licences")}
       </a>
+      <code>{RELEASE}</code>
     </>
   );
 }
