@@ -6,14 +6,15 @@ Every message is looked at, so that a shape that is not supported is named and n
 from collections.abc import Sequence
 from typing import Any
 
-from wholeturn._model.data import Json, as_dict, as_dicts, as_text
+from wholeturn._model.data import Json, as_dict, as_dicts, as_text, to_json
 from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import Rule, Violation
 from wholeturn._model.history import Excerpt, Format, History
 from wholeturn._model.limits import MAX_MESSAGES
 
 from . import sizes
-from .foreign import TRANSCRIPT
+from .foreign import FOREIGN, TOOLS, TRANSCRIPT
+from .plain import PLAIN_TEXT, is_plain_text
 from .registry import FORMATS
 from .signs import sign
 
@@ -45,20 +46,28 @@ def choose(
 ) -> Format:
     if name is not None and name not in FORMATS:
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {name!r}")
-    if body.get(sizes.KEY) == sizes.VERSION:
+    if (version := body.get(sizes.KEY)) is not None:
+        if version != sizes.VERSION:
+            raise UnreadableHistory(SHAPES("newer-sizes", version=to_json(version)[:20]))
         return sizes.Sizes()
     if name is not None:
         _signs(messages[:1])  # The choice is the caller's, unless the shape is foreign from the start.
         return FORMATS[name]
+    for program, telling in FOREIGN.items():
+        if key == telling.list_key and not body.keys().isdisjoint(telling.body_hints):
+            raise UnreadableHistory(SHAPES("foreign", index=0, name=program))
     signs = _signs(messages)
     declared = _LIST_KEYS.get(key or "") or _by_tools(body)
-    # A log may hold any format under any key. In a request, what does not belong is a finding.
-    if declared and (declared in signs or not signs or (key in _LIST_KEYS and "model" in body)):
+    # A log, which holds the output too, may have any format under any key. In a request, what does not
+    # belong is a finding.
+    requested = key in _LIST_KEYS and "model" in body and "output" not in body
+    if declared and (declared in signs or not signs or requested):
         return FORMATS[declared]
     if len(signs) > 1:
         first, second, *_ = signs
         raise UnreadableHistory(SHAPES("mixed", index=signs[second], first=first, second=second))
-    return FORMATS[next(iter(signs), None) or _guess(body, messages, model or as_text(body.get("model")))]
+    found = next(iter(signs), None) or _guess(body, messages, model or as_text(body.get("model")))
+    return FORMATS[found] if found else PLAIN_TEXT
 
 
 def _signs(messages: Sequence[Any]) -> dict[str, int]:
@@ -68,9 +77,12 @@ def _signs(messages: Sequence[Any]) -> dict[str, int]:
     for name, index in firsts.items():
         if name == TRANSCRIPT:
             raise UnreadableHistory(SHAPES("transcript", index=index))
+        if name == TOOLS:
+            raise UnreadableHistory(SHAPES("tools", index=index))
         if name not in FORMATS:
             raise UnreadableHistory(SHAPES("foreign", index=index, name=name))
-    return firsts
+    admitted = {other for name in firsts for other in FORMATS[name].signs.admits}
+    return {name: index for name, index in firsts.items() if name not in admitted}
 
 
 def _by_tools(body: Json) -> str | None:
@@ -78,8 +90,8 @@ def _by_tools(body: Json) -> str | None:
     return next((_TOOL_KEYS[key] for key in keys if key in _TOOL_KEYS), None)
 
 
-def _guess(body: Json, originals: Sequence[Any], model: str) -> str:
-    """For plain text, which several formats write alike."""
+def _guess(body: Json, originals: Sequence[Any], model: str) -> str | None:
+    """For messages that several formats write alike. None if nothing at all tells which is meant."""
     for name in sorted(FORMATS):
         if not body.keys().isdisjoint(FORMATS[name].signs.body_hints):
             return name
@@ -100,7 +112,9 @@ def _guess(body: Json, originals: Sequence[Any], model: str) -> str:
         return "openai-chat"
     if model:
         return "anthropic" if model.startswith("claude") else "openai-chat"
-    return "openai-chat" if "system" in roles else "anthropic"
+    if "system" in roles:
+        return "openai-chat"
+    return None if all(map(is_plain_text, messages)) else "anthropic"
 
 
 def view(source: Any, format: str | None = None, model: str | None = None) -> History:
@@ -127,5 +141,5 @@ def foreign_messages(history: History) -> list[Violation]:
     return [
         FOREIGN_MESSAGE.at(index, detail=name)
         for index, name in signs
-        if name and name != history.format.name
+        if name and name != history.format.name and name not in history.format.signs.admits
     ]

@@ -4,7 +4,7 @@ from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_list, as_text
 
-from .foreign import FOREIGN
+from .foreign import FOREIGN, TELLING_KEYS, by_call, look_alike
 from .lesson import Lesson
 from .registry import FORMATS
 
@@ -17,6 +17,7 @@ _BLOCK_TYPES = {kind: name for name, signs in _SIGNS.items() for kind in signs.b
 _BLOCK_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.block_keys}
 _ROLES = {role: name for name, signs in _SIGNS.items() for role in signs.roles}
 _MESSAGE_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.message_keys}
+_CALL_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.call_keys}
 _TESTS = [(signs.test, name) for name, signs in _SIGNS.items() if signs.test]
 _PAIR_TESTS = [(signs.pair_test, name) for name, signs in _SIGNS.items() if signs.pair_test]
 
@@ -32,16 +33,26 @@ def sign(item: Any) -> str | None:
             return package
         item = as_dict(item)
     role, content = item.get("role"), item.get("content")
+    if not TELLING_KEYS.isdisjoint(item) and (found := look_alike(item)):
+        return found
     if role is None and "type" in item:
         return _ITEM_TYPES.get(as_text(item["type"])) or _by_tests(item)
     if content is not None and type(content) is not str and (found := _by_blocks(content)):
         return found
     for key in _MESSAGE_KEYS:
-        if item.get(key):
+        if key in item and (calls := item[key]):
+            call = calls[0] if type(calls) is list else None
+            # This runs for every other message of an agent's history, and nearly every call has both keys.
+            if type(call) is dict and not ("id" in call and "function" in call):
+                return _by_call(call) or _MESSAGE_KEYS[key]
             return _MESSAGE_KEYS[key]
     if content is None and (found := _by_tests(item)):
         return found
     return _ROLES.get(role) if isinstance(role, str) else None
+
+
+def _by_call(call: Json) -> str | None:
+    return next((_CALL_KEYS[key] for key in call if key in _CALL_KEYS), None) or by_call(call)
 
 
 def _by_tests(message: Json) -> str | None:

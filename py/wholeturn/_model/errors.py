@@ -64,6 +64,8 @@ SHAPES = Phrasebook(
         "foreign": "Message {index} is in the format of {name}, which is not supported. "
         "Use the request that it sends to the provider.",
         "transcript": "Message {index} is a line of a Claude Code transcript. `wholeturn.load` reads those.",
+        "tools": "Item {index} is the definition of a tool, not a message. Use the whole request.",
+        "newer-sizes": "This copy with sizes only is of version {version}, which needs a newer wholeturn.",
         "mixed": "Message {index} is in the `{second}` format, but what precedes it is in `{first}`. "
         "Choose a format to read it as.",
     },

@@ -23,9 +23,11 @@ class Signs(NamedTuple):
     block_keys: tuple[str, ...] = ()  # The key of a block that has no `type`.
     roles: tuple[str, ...] = ()
     message_keys: tuple[str, ...] = ()  # They count only where they hold something.
+    call_keys: tuple[str, ...] = ()  # Keys of a call that is listed under another format's `message_keys`.
     test: Callable[[Json], bool] | None = None  # Asked about a message that lacks a role or content.
     pair_test: Callable[[Sequence[Any]], bool] | None = None  # Asked about one that is a tuple or a list.
     printed: Mapping[str, Printed] = {}  # By the name of the class.
+    admits: tuple[str, ...] = ()  # Other formats whose messages may stand among its own.
     # These say which format a request body means.
     list_key: str = ""  # Where it holds its messages, if not under `messages`.
     tool_key: str = ""  # A key of a tool's definition.

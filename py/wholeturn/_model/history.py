@@ -222,6 +222,11 @@ class Format(ABC):
     strict_system: ClassVar[bool] = False  # No user message may follow a system message.
     keeps_objects: ClassVar[bool] = False  # An edited message is made an object again, by `from_dict`.
 
+    @property
+    def label(self) -> str:
+        """What to tell people that their history was read as."""
+        return self.name
+
     # Reading
 
     def suited_to(self, originals: Sequence[Any]) -> Format:

@@ -28,6 +28,8 @@ class KnownKeys:
         self.wrappers, self.lists = frozenset(wrappers), frozenset(lists)
 
     def unread(self, message: Json, parts: list[Part]) -> Unread:
+        if len(message) == 2 and parts and parts[0].path[-1] == "content" and "role" in message:
+            return []  # The usual case: a role and a string.
         found: Unread = []
         holding = set()  # The message's keys that its parts come from.
         for part in parts:

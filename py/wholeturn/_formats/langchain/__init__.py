@@ -25,6 +25,8 @@ class LangChain(Framework):
     signs = Signs(
         packages=("langchain_core",),
         item_types=(*forms.TYPES.values(), "constructor"),
+        call_keys=("args",),
+        admits=("openai-chat",),
         pair_test=forms.is_pair,
         printed={name: Printed("content", {"type": kind}) for name, kind in forms.TYPES.items()},
     )
