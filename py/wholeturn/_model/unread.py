@@ -8,6 +8,7 @@ from .parts import Part
 
 Unread = list[tuple[Path, Any]]  # Each value with its path inside the message.
 
+_DEPTH = 5  # No format wraps a block deeper, and one that holds itself must not be followed for ever.
 # No model is shown these, wherever they stand.
 FREE = frozenset(
     ("type", "role", "id", "name", "index", "status", "cache_control", "prompt_cache_breakpoint", "timestamp")
@@ -56,14 +57,17 @@ class KnownKeys:
         if known is None or known.issuperset(block):
             return []
         found: Unread = []
-        for key, value in block.items():
-            if key in known or not is_filled(value):
+        for key in block:
+            if key in known:
                 continue
+            value = block[key]
             if key in self.lists and kind.endswith("result"):
-                found += self._in_result(value, (*path, key))
-            elif key in self.wrappers and len(path) < 5 and (inner := as_dict(value)):
-                found += self._in_block(inner, kind, (*path, key))
-            else:
+                if type(value) is not str:
+                    found += self._in_result(value, (*path, key))
+            elif key in self.wrappers and len(path) < _DEPTH and (inner := as_dict(value)):
+                if not known.issuperset(inner):
+                    found += self._in_block(inner, kind, (*path, key))
+            elif is_filled(value):
                 found.append(((*path, key), value))
         return found
 
