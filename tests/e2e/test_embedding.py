@@ -102,7 +102,11 @@ def test_an_exercise_can_be_embedded(visit):
 
 @pytest.mark.parametrize(
     ("fragment", "choice"),
-    [("example=coding-agent&lang=fa", None), ("", "Readers can edit"), ("exercise=trim", None)],
+    [
+        ("example=planted-fact-fa&budget=2100&lang=fa", None),
+        ("", "Readers can edit"),
+        ("exercise=trim", None),
+    ],
 )
 def test_the_first_snippet_on_offer_cuts_nothing_off_at_any_width(visit, host_page, fragment, choice):
     page = visit(fragment)
@@ -112,7 +116,8 @@ def test_the_first_snippet_on_offer_cuts_nothing_off_at_any_width(visit, host_pa
     code = page.locator("dialog textarea").input_value()
     page.goto(host_page(f"<div>{code}</div>"))
     content = page.frame_locator("iframe").locator("html")
-    expect(content.locator("main :is(.row, .cm-line)").first).to_be_visible()
+    expect(content.locator("main :is(.picture, .cm-line)").first).to_be_visible()
+    expect(content.locator("[aria-busy=true]")).to_have_count(0)
     spare = []
     for width in (1200, 800, 520, 390, 300):
         page.locator("div").evaluate("(column, width) => { column.style.width = `${width}px` }", width)

@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
 import { CopyButton } from "../ui/CopyButton";
 import { t } from "../ui/i18n";
-import { Prose } from "../ui/Prose";
 import { type Embed, SNIPPETS } from "./snippets";
 
 type Syntax = keyof typeof SNIPPETS;
@@ -37,9 +36,8 @@ export function Snippet({ embed }: { embed: Embed | undefined }) {
       <div class="line">
         <CopyButton text={code} />
       </div>
-      <p class="hint">
-        <Prose text={t("embed.resize", { script })} />
-      </p>
+      <p class="hint">{t("embed.resize")}</p>
+      <pre class="wrap">{script}</pre>
     </>
   );
 }

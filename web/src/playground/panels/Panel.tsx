@@ -1,4 +1,4 @@
-import type { PanelName } from "./usePanel";
+import { isAwaited, type PanelName } from "./usePanel";
 import "virtual:words/panels";
 import type { Answer } from "../../state/answer";
 import { Counts } from "./Counts";
@@ -11,7 +11,7 @@ const PANELS = { shortcut: Shortcut, strategies: Strategies, counts: Counts };
 export function Panel({ tab, answer }: { tab: PanelName; answer: Answer }) {
   const Chosen = PANELS[tab];
   return (
-    <div class="stack">
+    <div class="stack" aria-busy={isAwaited}>
       <Chosen {...answer} />
     </div>
   );

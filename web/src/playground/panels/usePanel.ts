@@ -1,3 +1,5 @@
+import { signal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 import type { Operations } from "../../engine/protocol";
 import { type Answer, stale, stored } from "../../state/answer";
 import { askAside } from "../../state/ask";
@@ -7,6 +9,9 @@ import type { PanelInputs } from "../../state/document";
 export type PanelName = Exclude<PanelInputs["tab"], "turns">;
 
 const REST_MS = 120;
+
+/** Whether the open panel is still waiting for its answer. */
+export const isAwaited = signal(false);
 
 /** The answer for the open panel. It follows the main answer, so it never holds the slider up. */
 export function usePanel<Tab extends PanelName>(tab: Tab, { doc }: Answer) {
@@ -25,6 +30,9 @@ export function usePanel<Tab extends PanelName>(tab: Tab, { doc }: Answer) {
     derive,
     tab === "strategies" && !built ? REST_MS : 0,
   );
+  useLayoutEffect(() => {
+    isAwaited.value = !built && !isCurrent;
+  });
   const data = built ?? (value?.text === doc.text ? value.data : undefined);
   return data && { ...(data as Operations[Tab]["answer"]), isOutdated: !built && !isCurrent };
 }
