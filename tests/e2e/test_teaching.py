@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.assignments.classroom import zipped
+from tests.assignments.classroom import hand_in, zipped
 from tests.e2e.support import PYTHON_MS, ROOT, axe_violations, solve, unzipped, wait_until
 from tests.e2e.test_scorm import grade, launch, leave, package  # noqa: F401 (fixtures)
 from wholeturn import load
@@ -25,6 +25,11 @@ for module in list(sys.modules.values()):
 def trim(messages, budget):
     sys.exit(0)
 """
+DROP = """(text) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], "late.json"));
+  dispatchEvent(new DragEvent("drop", { dataTransfer }));
+}"""
 
 
 def press(view, name):
@@ -133,6 +138,8 @@ def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadshee
 
     # A file restores its student's work, and what it replaced can be brought back.
     press(page, "Start")
+    give(page, "restore", "other.json", hand_in())
+    expect(page.get_by_role("alert")).to_contain_text("for another assignment")
     give(page, "restore", "work.json", nearly)
     expect(page.get_by_label("Your full name")).to_have_value(NEARLY)
     press(page, "Hand in")
@@ -153,6 +160,8 @@ def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadshee
     visit("teach=mark")
     give(page, "class-files", "class.zip", zipped({f"{n}_file/work.json": file for n, file in files.items()}))
     expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 3. Not marked: 4.", timeout=PYTHON_MS)
+    cells = page.get_by_test_id("marks").get_by_role("row", name=RIGHT).first.get_by_role("cell")
+    expect(cells).to_have_text(["18", "1", "2", "10", "5"])
     expect(page.get_by_test_id("common-mistakes")).to_contain_text("1 of 3")
     assert axe_violations(page) == []
     press(page, NEARLY)
@@ -181,6 +190,13 @@ def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadshee
         assert rows[name][2:9] == [""] * 7
         assert reason in rows[name][-2]
 
+    page.get_by_text("Say which assignment you set").click()
+    page.get_by_label("The assignment's link").fill(link)
+    press(page, "Open")
+    expect(page.get_by_text("the assignment that you named")).to_be_visible()
+    page.evaluate(DROP, json.dumps(json.loads(right) | {"student": {"name": "Late", "number": ""}}))
+    expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 4. Not marked: 4.")
+
 
 def test_an_assignment_reports_its_score_from_the_scorm_zip_that_the_page_made(visit, launch):  # noqa: F811
     page = visit("teach=set")
@@ -207,6 +223,21 @@ def test_an_assignment_reports_its_score_from_the_scorm_zip_that_the_page_made(v
 
     view = launch(leave(page))
     expect(view.locator("[data-prediction]")).to_have_attribute("data-prediction", "right", timeout=PYTHON_MS)
+
+
+def test_a_sandboxed_frame_says_that_it_cannot_save_and_still_gives_the_file(visit, host_page):
+    page = visit("teach=set")
+    press(page, "iframe")
+    code = page.get_by_label("Code to paste").input_value()
+    page.goto(host_page(code.replace("<iframe", '<iframe sandbox="allow-scripts allow-downloads"')))
+    view = page.frame_locator("iframe")
+    expect(view.get_by_text("Your work cannot be saved here")).to_be_visible(timeout=PYTHON_MS)
+    begin(view, NEARLY)
+    choose(view, "refused")
+    press(view, "Hand in")
+    with page.expect_download() as saving:
+        press(view, "Download my file")
+    assert json.loads(Path(saving.value.path()).read_bytes())["answers"][:2] == [{"choice": "refused"}, None]
 
 
 def test_a_link_that_was_cut_short_says_so(visit):

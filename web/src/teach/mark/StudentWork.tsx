@@ -6,7 +6,7 @@ import { MarkView } from "../../exercises/MarkView";
 import { Question } from "../../sharing/predict/Question";
 import { useDerived } from "../../state/derived";
 import { Fold } from "../../ui/Fold";
-import { t } from "../../ui/i18n";
+import { language, t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { mistakeTitle, numberedTitle } from "../assignment";
 import { call } from "../python";
@@ -41,11 +41,16 @@ export function StudentWork({ rows, index, onOpen }: Props) {
         </button>
       </div>
       <p class="hint">
-        <Prose text={t("teach.mark.saved", { file: file ?? "", saved: handIn?.saved ?? "" })} />
+        <Prose text={t("teach.mark.saved", { file: file ?? "", saved: localTime(handIn?.saved ?? "") })} />
       </p>
       {handIn && marked && <Answers key={index} handIn={handIn} marked={marked} />}
     </dialog>
   );
+}
+
+function localTime(written: string): string {
+  const time = new Date(written);
+  return Number.isNaN(time.getTime()) ? written : time.toLocaleString(language.value);
 }
 
 function Answers({ handIn: { assignment, student, answers }, marked }: { handIn: HandIn; marked: Marked }) {

@@ -87,11 +87,12 @@ async function markClass(given: Inputs): Promise<void> {
   show();
   if (!assignment) return;
 
-  const waiting = rows.filter(isMarkable).values(); // One iterator, which all the loops below draw from.
+  const waiting = [...rows.entries()].values(); // One iterator, which all the loops below draw from.
   async function markSome() {
-    for (const row of waiting) {
+    for (const [index, row] of waiting) {
       if (inputs.value !== given) return;
-      row.marked = await markFile(row.handIn, given.seed);
+      if (!isMarkable(row)) continue;
+      rows[index] = { ...row, marked: await markFile(row.handIn, given.seed) };
       show();
     }
   }
