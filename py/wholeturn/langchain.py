@@ -58,8 +58,8 @@ def _output_tools(strategy: Any) -> list[dict[str, Any]]:
         return []
     if isinstance(strategy, ProviderStrategy):
         specs = [strategy.schema_spec]
-    else:
-        specs = (
-            strategy if isinstance(strategy, ToolStrategy) else ToolStrategy(strategy.schema)
-        ).schema_specs
+    elif isinstance(strategy, ToolStrategy):
+        specs = strategy.schema_specs
+    else:  # LangChain has yet to choose between the two.
+        specs = ToolStrategy(strategy.schema).schema_specs
     return [{"name": s.name, "description": s.description, "parameters": s.json_schema} for s in specs]

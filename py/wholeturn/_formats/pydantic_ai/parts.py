@@ -38,7 +38,7 @@ def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
 
     if kind in _CALLS:
         yield Part(_CALLS[kind], path, part, _written(part.get("args") or {}), call_id, name)
-    elif kind in _RESULTS and name:
+    elif kind in _RESULTS and (name or kind != "retry-prompt"):  # A retry without a tool answers no call.
         yield _result(_RESULTS[kind], part, path, call_id)
     elif kind in ("text", "user-prompt") and isinstance(content, str):
         yield Part("text", path, part, content)
