@@ -5,9 +5,8 @@ import { FullPageLink } from "../sharing/FullPageLink";
 import { linkProblem } from "../state/links/open";
 import { goTo, lessonLink, place, themeOptions } from "../state/place";
 import { Select } from "../ui/choices";
-import { language, t } from "../ui/i18n";
+import { t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
-import { lessonPath } from "../ui/lessonPath";
 import { WithTerms } from "../ui/Term";
 import { Header, QuestionHeader } from "./Header";
 
@@ -70,7 +69,7 @@ function Colophon() {
         onChange={(name) => goTo({ theme: name || undefined })}
       />
       <span role="status">{isStored.value && t("page.stored")}</span>
-      <a class="glossary-link" href={`${lessonPath(language.value)}#glossary`}>
+      <a class="glossary-link" href={lessonLink("glossary")}>
         {t("page.glossary")}
       </a>
       {!place.value.assignment && <a href="#teach=set">{t("page.teach")}</a>}

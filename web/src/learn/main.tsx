@@ -16,10 +16,23 @@ const all = (selector: string) => document.querySelectorAll<HTMLElement>(selecto
 const { language, catalogue, figures }: Data = JSON.parse(all("#lesson-data")[0]?.textContent ?? "");
 speak(language, catalogue);
 
+const links = [...all("a[href^='../']")] as HTMLAnchorElement[];
+
+// A host that was asked for index.html by name, such as a course platform, may not serve a bare folder.
+if (location.pathname.endsWith(".html")) {
+  for (const link of links) link.pathname = link.pathname.replace(/\/$/, "/index.html");
+}
+
+/** The theme comes in the address, and is passed on in the links that leave this page. */
 function applyTheme(): void {
   const theme = new URLSearchParams(location.hash.slice(1)).get("theme");
   if (theme !== "light" && theme !== "dark") return;
   document.documentElement.dataset.theme = theme;
+  for (const link of links.filter(({ hash }) => !hash || hash.includes("="))) {
+    const parameters = new URLSearchParams(link.hash.slice(1));
+    parameters.set("theme", theme);
+    link.hash = String(parameters);
+  }
 }
 applyTheme();
 addEventListener("hashchange", applyTheme);

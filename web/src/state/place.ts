@@ -30,9 +30,12 @@ effect(() => {
 export const themeOptions = (): [string, string][] =>
   ["", "light", "dark"].map((name) => [name, t(`theme.${name || "auto"}`)]);
 
-/** The lesson, in the reader's language and theme. */
-export const lessonLink = (): string =>
-  lessonPath(language.value) + (place.value.theme ? `#theme=${place.value.theme}` : "");
+/** The lesson, in the reader's language, and at an anchor or else in the reader's theme. */
+export function lessonLink(anchor = place.value.theme && `theme=${place.value.theme}`): string {
+  // A host that was asked for index.html by name, such as a course platform, may not serve a bare folder.
+  const file = location.pathname.endsWith(".html") ? "index.html" : "";
+  return lessonPath(language.value) + file + (anchor ? `#${anchor}` : "");
+}
 
 export function knownLanguage(tag: string | undefined): string | undefined {
   const code = tag?.toLowerCase().split(/[-_]/)[0] ?? "";
