@@ -2,7 +2,9 @@
 import { basename } from "node:path";
 import * as esbuild from "esbuild";
 import { web } from "./files.js";
+import { lightFirstScreen } from "./first-screen.js";
 
+const ENTRY = "src/main.tsx";
 const common = {
   absWorkingDir: web(),
   bundle: true,
@@ -59,8 +61,8 @@ const virtual = (modules) => ({
 
 /** The page's files, with the names of its entry, its style sheet and the chunks that the entry needs. */
 export async function bundlePage(modules, define) {
-  const { outputFiles, metafile } = await build({
-    entryPoints: ["src/main.tsx"],
+  const options = {
+    entryPoints: [ENTRY],
     format: "esm",
     splitting: true,
     outdir: "assets",
@@ -68,13 +70,15 @@ export async function bundlePage(modules, define) {
     loader: { ".woff2": "file", ".woff": "file", ".svg": "file", ".py": "text" },
     plugins: [virtual(modules), scripts],
     define,
-  });
+  };
+  options.plugins.push(lightFirstScreen(ENTRY, (await build(options)).metafile));
+  const { outputFiles, metafile } = await build(options);
   const [entry, { cssBundle, imports }] = Object.entries(metafile.outputs).find(
-    ([, output]) => output.entryPoint === "src/main.tsx",
+    ([, output]) => output.entryPoint === ENTRY,
   );
   const files = outputFiles
     .map(({ path, contents }) => [`assets/${basename(path)}`, contents])
-    // The entry's style sheet already holds the styles of every lazy chunk.
+    // Any other style sheet would only repeat the entry's.
     .filter(([name]) => !name.endsWith(".css") || name === cssBundle);
   const chunks = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path);
   return { files, entry, styles: cssBundle, chunks };
