@@ -33,8 +33,8 @@ def test_a_reader_moves_every_figure_with_the_keyboard_and_no_python(page, site)
         for key in keys:
             page.keyboard.press(key)
 
-    page.get_by_role("button", name="context window").press("Enter")
-    expect(page.locator(":popover-open")).to_contain_text("The most tokens that a model can handle")
+    page.get_by_role("button", name="prompt cache").press("Enter")
+    expect(page.locator(":popover-open")).to_contain_text("saved work on a recent request")
     page.keyboard.press("Escape")
 
     press("run", "button", "Next", *["Enter"] * 3)

@@ -67,12 +67,17 @@ export function render(source, { name, numbers, figures, root, parts }) {
         const [scheme, target] = token.attrGet("href")?.split(":") ?? [];
         if (scheme === "site") token.attrSet("href", `${root}#${target}&lang=${parts.language.value}`);
         if (scheme !== "term") return;
-        const [words] = children.splice(at + 1, 2);
+        const end = children.findIndex((each, position) => position > at && each.type === "link_close");
+        const words = children
+          .splice(at + 1, end - at)
+          .map(({ content }) => content)
+          .filter(Boolean)
+          .join(" ");
         // A line may break after a button, which would leave a full stop alone on the next.
         const next = children[at + 1] ?? { content: "" };
         const [punctuation] = next.content.match(/^[.,:،]?/);
         next.content = next.content.slice(punctuation.length);
-        const drawn = term(target, words.content, `${name}-${target}`);
+        const drawn = term(target, words, `${name}-${target}`);
         Object.assign(token, {
           type: "html_inline",
           content: `<span class="whole">${drawn}${punctuation}</span>`,

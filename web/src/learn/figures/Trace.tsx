@@ -2,7 +2,7 @@
 import { t } from "../../ui/i18n";
 import { type Group, keeping } from "../../ui/picture/groups";
 import { Picture } from "../../ui/picture/Picture";
-import { Status, Stepper, Switch, useSetting } from "../controls";
+import { Live, Status, Stepper, Switch, useSetting } from "../controls";
 
 interface Moment {
   event: "start" | "over" | "drop" | "fits" | "cannot";
@@ -31,17 +31,19 @@ export function Trace({ groups, code, runs }: { groups: Group[]; code: string[];
         )}
       </pre>
       <div class="stack">
-        <div class="line moves">
+        <div class="line spread">
           <Stepper at={at} count={moments.length} onChange={setAt} />
-          <Switch
-            label={t("learn.budget")}
-            value={run}
-            options={runs.map((each) => [each, t("picture.budget", { budget: each.budget })])}
-            onChange={(next) => {
-              setRun(next);
-              setAt(0);
-            }}
-          />
+          <Live>
+            <Switch
+              label={t("learn.budget")}
+              value={run}
+              options={runs.map((each) => [each, t("picture.budget", { budget: each.budget })])}
+              onChange={(next) => {
+                setRun(next);
+                setAt(0);
+              }}
+            />
+          </Live>
         </div>
         <Status
           text={t(`learn.trace.${event}`, { total, budget, turn: dropped })}

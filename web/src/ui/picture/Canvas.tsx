@@ -10,7 +10,7 @@ const isMirrored = () => t("language.direction") === "rtl";
 export const colour = (name: string) => `var(--${name})`;
 
 /** A generous guess, since the build draws without a browser that could measure. */
-export const textWidth = (text: string, size = 13) => text.length * size * (isMirrored() ? 0.52 : 0.58);
+export const textWidth = (text: string, size = 13) => text.length * size * (/[آ-ی]/.test(text) ? 0.5 : 0.58);
 
 export type Drawn = [height: number, drawing: ComponentChildren];
 
