@@ -25,6 +25,9 @@ jobs:
           node-version: 20
       - run: bash .ci/run
       - run: python3 build.py build
+        env:
+          # For the preview cards. With a domain of your own, set the repository's variable SITE_URL.
+          WHOLETURN_SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist
