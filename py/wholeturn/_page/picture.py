@@ -58,6 +58,8 @@ def _sheet(session: Session, violations: list[Violation], checked: bool) -> Shee
     return {
         "format": history.format.name,
         "model": history.model,
+        "schematic": history.format.schematic,
+        "measurable": history.format.measurable,
         "hasText": history.format.has_text,
         "estimated": meter.counted == "estimated",
         "calibrated": session.options.known_tokens is not None or meter.scale != 1,

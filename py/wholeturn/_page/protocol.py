@@ -35,6 +35,8 @@ class Sheet(TypedDict):
 
     format: str
     model: str
+    schematic: bool  # It is typed as lines of role, tokens and kind.
+    measurable: bool  # Claude can count it.
     hasText: bool
     estimated: bool
     calibrated: bool

@@ -81,6 +81,13 @@ def test_a_call_whose_result_may_yet_come_is_not_dropped():
     assert broken_pairs(result.history, "openai-responses") == ([], [])
 
 
+def test_reminders_that_have_expired_bring_no_cut_nearer():
+    reminder = {"role": "system", "content": "Be careful. " * 100, "clear_at": "next_user_message"}
+    history = [TASK, *(message for number in range(20) for message in (*turn(number), reminder))]
+    assert Trimmer(count(history)).fit(history).dropped == []
+    assert Trimmer(count(history) - 1).fit(history).dropped
+
+
 def test_a_system_prompt_and_tools_beside_the_messages_are_counted():
     messages, system = run_of(3), "You fix deployments. " * 50
     whole = count({"system": system, "tools": [TOOL], "messages": messages})

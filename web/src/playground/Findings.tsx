@@ -20,7 +20,7 @@ export function Findings({ sheet }: Answer) {
   // Findings stand on their rows. Only those that are hard to find there are listed here too.
   const listed = sheet.findings.filter(({ index }) => index === null);
   const places = [...new Set(sheet.findings.flatMap(({ index }) => (index === null ? [] : [index])))];
-  if (!problems && !done && sheet.format === "lesson") return null;
+  if (!problems && !done && sheet.schematic) return null;
 
   return (
     <div class={`findings stack ${sheet.errors ? "notice error" : problems || done ? "notice" : "hint"}`}>

@@ -14,7 +14,7 @@ export function Options() {
   const sheet = answer.value?.sheet;
   const applies: Partial<Record<Name, boolean>> = {
     known_tokens: Boolean(sheet?.hasText),
-    thinking: sheet?.format !== "lesson",
+    thinking: !sheet?.schematic,
     clear_exempt: settings.value.clear_results !== undefined,
   };
   // An option that is set always has its field, so that it can be seen and taken out again.

@@ -109,7 +109,7 @@ function Outputs({ answer: { report, sheet, verdict }, compact }: { answer: Answ
         estimated={sheet.estimated && verdict.fits && !verdict.measured}
       />
       {!compact && sheet.hasText && verdict.fits && <Takeaway />}
-      {!compact && sheet.format === "lesson" && (
+      {!compact && sheet.schematic && (
         <Fold title={t("source.name")}>
           <Source />
         </Fold>

@@ -13,7 +13,7 @@ effect(() => {
 });
 
 export function Rows({ rows, sheet }: Answer) {
-  const real = sheet.format !== "lesson";
+  const real = !sheet.schematic;
   return (
     <div class={`rows ${real ? "real" : ""}`}>
       {sheet.fixed > 10 && (

@@ -25,7 +25,7 @@ _SAMPLED = 4  # Known messages from each end that are read again with the new on
 
 
 class Shape(NamedTuple):
-    format: str
+    format: type
     model: str
     key: str | None  # Under which a body holds its messages.
 
@@ -62,7 +62,7 @@ class Conversation(NamedTuple):
         return self._replace(cuts=cuts[-_CUTS_KEPT:], dropped=dropped)
 
 
-UNKNOWN = Conversation(Shape("", "", None), 0, [], [0], [], [], [START], Dropped(START, [], []))
+UNKNOWN = Conversation(Shape(object, "", None), 0, [], [0], [], [], [START], Dropped(START, [], []))
 
 
 def opened(
@@ -116,4 +116,4 @@ def standing_cuts(known: Conversation, shared: int, now: Conversation) -> tuple[
 
 
 def _shape_of(history: History) -> Shape:
-    return Shape(history.format.name, history.model, history.key)
+    return Shape(type(history.format), history.model, history.key)

@@ -63,6 +63,8 @@ def _next_to_cut(run: Run, cut: Cut, ends: Sequence[int], low: int) -> Steps[tup
             )
         else:
             sizes[position] = counted(run, cut, end)
+            if sizes[position] > run.room:  # Some messages may have expired, and be free by now.
+                sizes[position] = run.meter_of(cut.window_at(run, end)).total
         too_many = run.options.keep_turns and run.outline_of(cut.window_at(run, end), end).forced
         low, high = (low, position) if sizes[position] > run.room or too_many else (position + 1, high)
     return low, sizes[min(low, len(ends) - 1)]

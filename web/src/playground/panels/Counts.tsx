@@ -15,7 +15,7 @@ export function Counts(answer: Answer) {
   if (!sheet.hasText) return <p class="hint">{t("counts.needs-text")}</p>;
   const [median = 0, most = 0] = counts?.error ?? [];
   let measure = <Measure {...answer} />;
-  if (sheet.format !== "anthropic") measure = <p class="hint">{t("measure.only-claude")}</p>;
+  if (!sheet.measurable) measure = <p class="hint">{t("measure.only-claude")}</p>;
   else if (place.value.embed || parent !== window) measure = <p class="hint">{t("measure.not-embedded")}</p>;
 
   return (
