@@ -17,7 +17,7 @@ from tests.e2e.screen import (
     press,
     type_history,
 )
-from tests.e2e.support import wait_for_live_answer, wait_for_python
+from tests.e2e.support import PYTHON_MS, wait_for_live_answer, wait_for_python
 
 SPARE_ROOM = """async (root, width) => {
   while (innerWidth !== width) await new Promise(requestAnimationFrame);
@@ -27,7 +27,7 @@ SPARE_ROOM = """async (root, width) => {
 
 
 def snippet(page):
-    return page.get_by_label("Code to paste").input_value()
+    return page.get_by_label("Code to paste").input_value(timeout=PYTHON_MS)  # It may wait for Python.
 
 
 def test_the_snippet_gives_a_course_what_the_preview_showed(visit, host_page, site):
@@ -113,7 +113,7 @@ def test_the_first_snippet_on_offer_cuts_nothing_off_at_any_width(visit, host_pa
     page.locator(".actions > button").last.click()
     if choice:
         page.get_by_label(choice).check()
-    code = page.locator("dialog textarea").input_value()
+    code = page.locator("dialog textarea").input_value(timeout=PYTHON_MS)
     page.goto(host_page(f"<div>{code}</div>"))
     content = page.frame_locator("iframe").locator("html")
     expect(content.locator("main :is(.picture, .cm-line)").first).to_be_visible()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.catalogues import catalogue
 from tests.e2e.screen import LESSON_REPORT, budget, expect_report, press
-from tests.e2e.support import axe_violations, wait_until
+from tests.e2e.support import PYTHON_MS, axe_violations, wait_until
 
 LISTENER = """<script>
   results = [];
@@ -62,7 +62,7 @@ def test_an_embedded_question_names_the_mistake_and_posts_one_score(visit, host_
     press(page, "Embed")
     page.get_by_label("Make it a question").check()
     expect(page.get_by_label("Readers can edit")).to_be_disabled()
-    code = page.get_by_label("Code to paste").input_value()
+    code = page.get_by_label("Code to paste").input_value(timeout=PYTHON_MS)
     assert "predict=1" in html.unescape(re.search('href="(.*?)"', code)[1])
 
     page.goto(host_page(LISTENER + code))

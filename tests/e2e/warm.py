@@ -6,10 +6,12 @@ which passes each request to the site's real worker in a page that stays open (w
 
     page under test --> stand-in worker --> Playwright --> lender's page --> real worker, with Pyodide
 
-A frame keeps its interpreter through a reload, and a second frame or tab gets another. The history that
-Python last read stays in it, which does no harm because a new page begins by sending its own.
+A frame keeps its interpreter through a reload, and a second frame or tab gets another, or that of a frame
+that is gone. The history that Python last read stays in it, which does no harm because a new page begins by
+sending its own.
 """
 
+from itertools import count
 from pathlib import Path
 
 from tests.e2e.support import PYTHON_MS
@@ -36,8 +38,14 @@ class Lender:
     def lend_to(self, context):
         slots = {}
 
+        def slot_for(frame, worker_number):
+            if (frame, worker_number) not in slots:
+                taken = {slot for (holder, _), slot in slots.items() if not holder.is_detached()}
+                slots[frame, worker_number] = next(slot for slot in count() if slot not in taken)
+            return slots[frame, worker_number]
+
         def relay(source, worker_number, action, message=None):
-            slot = slots.setdefault((source["frame"], worker_number), len(slots))
+            slot = slot_for(source["frame"], worker_number)
             # Playwright's synchronous API would deadlock in a binding, but a coroutine is awaited.
             return self._page._impl_obj.evaluate(
                 "([action, slot, message]) => lender[action](slot, message)", [action, slot, message]

@@ -1,6 +1,7 @@
 /** A frame without a script has one height at every width. This finds the least that cuts nothing off. */
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import "./sharing.css";
 
 /** Columns from a small phone's to a wide page's. The narrowest is nearly always the tallest. */
 const WIDTHS = [296, 390, 520, 700, 900];
