@@ -214,7 +214,7 @@ def test_guided_examples_are_drawn_without_python(visit):
         ("split-pair", "result kept alone"),
         ("why-the-task", "The task is gone"),
         ("planted-fact", "has the fact"),
-        ("estimate-or-measure", "half were within"),
+        ("estimate-or-measure", "half of the estimates were within"),
     ]:
         page = visit(f"example={name}&embed=1")
         expect(page.locator("main")).to_contain_text(words)
