@@ -29,6 +29,7 @@ const UPPER = 48;
 const BETWEEN = UPPER + HEIGHT;
 const LOWER = BETWEEN + 58;
 const BOTTOM = LOWER + HEIGHT;
+const MOST_GLIDING = 32;
 const KINDS = ["setup", "typed", "call", "result", "reply", "many", "note"] as const;
 
 export function Picture(props: Props) {
@@ -59,10 +60,13 @@ export function Picture(props: Props) {
     if (!hideOutcome && !hideTurns) keys.push([t("picture.held"), <Lock key="held" />]);
     const [height, drawnKeys] = legend(keys, hideOutcome ? LOWER : BOTTOM + 38, width);
 
+    // A run of many turns changes its size as well as its place, and scores of moving blocks are slow to paint.
+    const glides = !looks.includes("many") && sentBoxes.length <= MOST_GLIDING;
+    const bands = above.flatMap((span) => span.boxes).map((box, at) => band(box, sentBoxes[at] as Box));
+
     return [
       height,
-      // A run of many turns changes its size as well as its place, so it cannot glide.
-      <g key="picture" class={looks.includes("many") ? undefined : "glides"}>
+      <g key="picture" class={glides ? "glides" : undefined}>
         <Label
           x={0}
           y={hideTurns ? UPPER - 12 : 14}
@@ -76,12 +80,10 @@ export function Picture(props: Props) {
           above.map((span) => <Bracket key={span.group.turn} span={span} hideOutcome={hideOutcome} />)}
         {!hideOutcome && (
           <>
-            {above
-              .flatMap((span) => span.boxes)
-              .map((box, position) => (
-                <Band key={box.block.index ?? -1 - position} from={box} to={sentBoxes[position] as Box} />
-              ))}
-            <Row spans={below} y={LOWER} />
+            {(glides ? bands : [joined(bands)]).map(({ key, outline, stays }) => (
+              <path key={key} class="moves" d={outline} fill={colour("accent")} opacity={stays ? 0.13 : 0} />
+            ))}
+            <Row spans={below} y={LOWER} glides={glides} />
             <Label x={0} y={BOTTOM + 24} text={words.sent} anchor="start" size={15} ink={ink} bold />
           </>
         )}
@@ -114,11 +116,14 @@ export function Picture(props: Props) {
   return <Canvas label={Object.values(words).filter(Boolean).join(". ")}>{draw}</Canvas>;
 }
 
-function Row({ spans, y, hideOutcome, onChoose, chosen }: Partial<Props> & { spans: Span[]; y: number }) {
+type RowProps = Partial<Props> & { spans: Span[]; y: number; glides?: boolean };
+
+function Row({ spans, y, hideOutcome, onChoose, chosen, glides }: RowProps) {
   const isHistory = y === UPPER;
   const drawn = spans.flatMap(({ group, boxes }) =>
     boxes.map((box, position) => {
       const { block, gone } = box;
+      if (gone && !glides) return null;
       const { index = -1 } = block;
       let look: Look = block.kind;
       if (isHistory && !hideOutcome && block.sent === null) look = "dropped";
@@ -176,15 +181,16 @@ function Bracket({ span: { group, start, end }, hideOutcome }: { span: Span; hid
   );
 }
 
-/** Leads a message from the history to its place in what is sent. */
-function Band({ from, to }: { from: Box; to: Box }) {
+/** The shape that leads a message from the history to its place in what is sent. */
+function band(from: Box, to: Box) {
   const [fromEnd, toEnd, y] = [from.x + from.width, to.x + to.width, (BETWEEN + LOWER) / 2];
-  return (
-    <path
-      class="moves"
-      d={`M${from.x} ${BETWEEN}C${from.x} ${y} ${to.x} ${y} ${to.x} ${LOWER}H${toEnd}C${toEnd} ${y} ${fromEnd} ${y} ${fromEnd} ${BETWEEN}Z`}
-      fill={colour("accent")}
-      opacity={from.gone || to.gone ? 0 : 0.13}
-    />
-  );
+  const down = `M${from.x} ${BETWEEN}C${from.x} ${y} ${to.x} ${y} ${to.x} ${LOWER}`;
+  const up = `H${toEnd}C${toEnd} ${y} ${fromEnd} ${y} ${fromEnd} ${BETWEEN}Z`;
+  return { key: from.block.index ?? from.block.kind, outline: down + up, stays: !from.gone && !to.gone };
 }
+
+const joined = (bands: ReturnType<typeof band>[]) => ({
+  key: "all",
+  outline: bands.map(({ outline, stays }) => (stays ? outline : "")).join(""),
+  stays: true,
+});

@@ -25,18 +25,20 @@ const LOOKS: Record<Look, [fill: string, edge: string, ink: string]> = {
 export function Tile({ look, width = 14, height = 14 }: { look: Look; width?: number; height?: number }) {
   const [fill, edge] = LOOKS[look].map(colour);
   return (
-    <g fill={fill} stroke={edge}>
+    <>
       <rect
+        fill={fill}
+        stroke={edge}
         width={width}
         height={height}
         rx={Math.min(4, width / 4)}
         stroke-width={look === "unpaired" ? 2 : Math.min(1, width / 12)}
-        stroke-dasharray={look === "dropped" ? "4 3" : undefined}
+        stroke-dasharray={look === "dropped" && width > 12 ? "4 3" : undefined}
       />
       {look === "many" && (
-        <path d={`M4 ${height / 2}H${width}`} stroke-width={height} stroke-dasharray="1 4" />
+        <path d={`M4 ${height / 2}H${width}`} stroke-width={height} stroke={edge} stroke-dasharray="1 4" />
       )}
-    </g>
+    </>
   );
 }
 
