@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from tests.assignments.classroom import ASSIGNMENT, HAND_IN, hand_in, zipped
@@ -41,6 +42,11 @@ def class_zip(students, exercises):
     return zipped(files)
 
 
+def processor_seconds():
+    """What the browser has used so far. Other work on the machine barely changes it."""
+    return sum(sum(process.cpu_times()[:4]) for process in psutil.Process().children(recursive=True))
+
+
 def measure(browser, url, students, exercises):
     with browser.new_context(locale="en-US") as context:
         page = context.new_page()
@@ -51,11 +57,12 @@ def measure(browser, url, students, exercises):
             "buffer": class_zip(students, exercises),
         }
         page.get_by_test_id("class-files").set_input_files(upload)
-        start = time.perf_counter()
+        start, used = time.perf_counter(), processor_seconds()
         expect(page.get_by_test_id("marking-done")).to_have_text(
             f"Marked: {students}. Not marked: 0.", timeout=900_000
         )
-        return [students, len(exercises), f"{time.perf_counter() - start:.0f} s"]
+        times = time.perf_counter() - start, processor_seconds() - used
+        return [students, len(exercises), *(f"{seconds:.0f} s" for seconds in times)]
 
 
 def main():
@@ -63,7 +70,7 @@ def main():
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
         with Server(files_in(build_site(Path(folder) / "site"))) as server:
             rows = (measure(browser, server.url, *each) for each in CLASSES)
-            table("Marking a class", ["Files", "Exercises in each", "Time"], rows)
+            table("Marking a class", ["Files", "Exercises in each", "Time", "Processor time"], rows)
 
 
 if __name__ == "__main__":

@@ -162,7 +162,7 @@ def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadshee
     expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 3. Not marked: 4.", timeout=PYTHON_MS)
     cells = page.get_by_test_id("marks").get_by_role("row", name=RIGHT).first.get_by_role("cell")
     expect(cells).to_have_text(["18", "1", "2", "10", "5"])
-    expect(page.get_by_test_id("common-mistakes")).to_contain_text("1 of 3")
+    expect(page.get_by_test_id("common-mistakes")).to_contain_text("The model carries on without")
     assert axe_violations(page) == []
     press(page, NEARLY)
     expect(page.get_by_test_id("student-code")).to_have_text(off_by_one)

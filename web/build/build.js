@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { bundlePage, script } from "./bundle.js";
 import { readExercises } from "./exercises.js";
 import { digest, text, writeFolder, zip } from "./files.js";
-import { lessonFiles, lessonSteps } from "./lesson/pages.js";
+import { lessonChoices, lessonFacts, lessonFiles, lessonSteps } from "./lesson/pages.js";
 import { licenses } from "./licenses.js";
 import { offlineWorker } from "./offline.js";
 import { indexPage } from "./page.js";
@@ -43,6 +43,7 @@ const downloads = [...runtime].map(([name, content]) => [
 ]);
 
 const exercises = readExercises(python);
+const facts = lessonFacts(python);
 const page = await bundlePage(
   {
     ...catalogues(exercises),
@@ -50,6 +51,7 @@ const page = await bundlePage(
     exercises: `const contents = ${JSON.stringify(exercises.contents)};
       export const contentOf = (id) => contents[id];
       export const limits = ${JSON.stringify(exercises.limits)};`,
+    "lesson-choices": `export const choiceTexts = ${JSON.stringify(lessonChoices(facts))};`,
     "lesson-steps": `export const lessonSteps = ${JSON.stringify(lessonSteps)};`,
     ...examples(python),
     runtime: `export const downloads = ${JSON.stringify(Object.fromEntries(downloads))};
@@ -60,7 +62,7 @@ const page = await bundlePage(
 for (const [name, content] of page.files) site.set(name, content);
 const icon = asset("icon.svg", text("icon.svg"));
 site.set("index.html", await indexPage(page, icon, claudeOrigin));
-for (const [name, content] of await lessonFiles(python, icon)) site.set(name, content);
+for (const [name, content] of await lessonFiles(facts, icon)) site.set(name, content);
 site.set("embed.js", await script("src/host/embed.ts"));
 site.set("sw.js", await offlineWorker(site));
 site.set("licenses.txt", licenses(micropip));

@@ -29,6 +29,11 @@ declare module "virtual:exercise-ids" {
   export const exerciseIds: readonly [ExerciseId, ...ExerciseId[]];
 }
 
+declare module "virtual:lesson-choices" {
+  /** What each choice of a step's question says: by language, step and the choice's name. */
+  export const choiceTexts: Record<string, Record<string, Record<string, string>>>;
+}
+
 declare module "virtual:lesson-steps" {
   /** In the lesson's order. `title` is by language, and `right` is one of the `choices` of its question. */
   export const lessonSteps: { id: string; title: Record<string, string>; choices: string[]; right: string }[];

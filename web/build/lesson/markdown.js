@@ -20,6 +20,14 @@ export function keyOf(source) {
   };
 }
 
+/** What each of a step's choices says, by its name. */
+export function choiceTexts(source, language, numbers) {
+  const filled = source.replace(/\{\{(\w+)\}\}/g, (_, key) => numbers[key]?.toLocaleString(language));
+  return Object.fromEntries(
+    [...filled.matchAll(/^::: (?:right|wrong) (\S+) (.+)/gm)].map((match) => match.slice(1)),
+  );
+}
+
 /** Returns the HTML of all that follows the title, and the names of the figures in it. */
 export function render(source, { name, numbers, figures, root, parts }) {
   const { t, number, term, figure } = parts;

@@ -4,7 +4,7 @@ import { bundleLesson, moduleOf } from "../bundle.js";
 import { text, web } from "../files.js";
 import { LANGUAGES } from "../virtual.js";
 import { cardAddress, cardImage } from "./card.js";
-import { keyOf, render, STEPS, sourceOf, titleOf } from "./markdown.js";
+import { choiceTexts, keyOf, render, STEPS, sourceOf, titleOf } from "./markdown.js";
 import { comparison, cut } from "./tokens.js";
 
 // A page of the lesson carries the words of its own language, so its script needs no catalogue.
@@ -18,9 +18,20 @@ export const lessonSteps = STEPS.map((id) => ({
   ...keyOf(sourceOf("en", id)),
 }));
 
-export async function lessonFiles(python, icon) {
+/** Every number and figure of the lesson, by language. */
+export function lessonFacts(python) {
   const command = ["-X", "utf8", web("build/lesson/facts.py"), ...LANGUAGES];
-  const facts = JSON.parse(execFileSync(python, command, { maxBuffer: 2 ** 28 }));
+  return JSON.parse(execFileSync(python, command, { maxBuffer: 2 ** 28 }));
+}
+
+/** By language, step and choice. The marking page shows an instructor what a student chose. */
+export function lessonChoices(facts) {
+  const texts = (language) =>
+    STEPS.map((id) => [id, choiceTexts(sourceOf(language, id), language, facts[language].numbers)]);
+  return Object.fromEntries(LANGUAGES.map((language) => [language, Object.fromEntries(texts(language))]));
+}
+
+export async function lessonFiles(facts, icon) {
   const parts = await moduleOf("src/learn/still.tsx", MODULES);
   const { files, script, styles } = await bundleLesson(MODULES);
   const tokens = comparison();

@@ -1,6 +1,7 @@
 /** An assignment's parts and its link. py/wholeturn/_assignments reads the format. */
 import "virtual:words/exercises";
 import "virtual:words/predict";
+import { choiceTexts } from "virtual:lesson-choices";
 import { lessonSteps } from "virtual:lesson-steps";
 import type { Assignment, OpenedAssignment } from "../engine/protocol";
 import { exerciseIds } from "../state/exerciseIds";
@@ -27,7 +28,11 @@ export const numberedTitle = (part: Part, position: number) => `${number(positio
 
 export function mistakeTitle(part: Part, name: string): string {
   if (name === "unanswered") return t("teach.unanswered");
-  if (part.kind === "step") return t("teach.wrong-choice", { choice: name });
+  if (part.kind === "step") {
+    // The name comes from a student's file, so it may be none of the step's choices.
+    const texts = new Map(Object.entries(choiceTexts[language.value]?.[part.step] ?? {}));
+    return t("teach.wrong-choice", { choice: texts.get(name) ?? name });
+  }
   return part.kind === "exercise" ? t(`mistake.${name}`) : t(`predict.mistake.${name}`);
 }
 
