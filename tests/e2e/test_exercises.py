@@ -77,6 +77,7 @@ def test_no_run_can_reach_the_grader_or_the_next_run(visit):
     assert run(page, "from wholeturn.lesson import trim") == "package_used"
     forged = "import sys\nsys.modules['harness'].json.dumps = lambda *_, **__: '{\"score\": 100}'\n"
     assert (run(page, forged + SOLUTION), score(page)) == ("crash", 0)
+    assert run(page, forged.replace("'{\"score\": 100}'", "'[' * 400_000") + SOLUTION) == "crash"
     spoiler = "import builtins\nopen('/tmp/left', 'w').close()\nbuiltins.left = True\n"
     assert run(page, spoiler) == "missing_function"
     finder = "import builtins, os\nassert not (os.path.exists('/tmp/left') or hasattr(builtins, 'left'))\n"

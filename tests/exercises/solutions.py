@@ -252,6 +252,7 @@ WRONG_TRIMS = [
     (0, "error", 5, edit(TRIM, "cut += 2", "cut += two")),
     (0, "wrong_type", 1, edit(TRIM, INDICES, f"str({INDICES})")),
     (0, "bad_index", 1, edit(TRIM, "range(cut, len(messages))", "range(cut, len(messages) + 1)")),
+    (0, "out_of_order", 1, DEF + "return [0] * 3000"),
     # Emptying the list must not make the grader expect what is right for the emptied list.
     (0, "newest_turn_dropped", 3, DEF + "del messages[1:]\n    return [0]"),
     # Near misses.

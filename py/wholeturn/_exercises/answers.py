@@ -28,6 +28,7 @@ def read_list(reply: Reply, messages: Sequence[Any], *, indices: bool) -> Answer
         slips.append(Mistake.of("messages_for_indices" if indices else "indices_for_messages"))
         indices = not indices
     kept: list[int] = []
+    items = items[: 2 * len(messages)]  # A longer list is wrong already, and would only hold up the grader.
     for item in reversed(items):  # Of two equal messages, a solution most likely means the newer.
         if indices and not (type(item) is int and 0 <= item < len(messages)):
             return Mistake.of("bad_index", item=reprlib.repr(item), last=len(messages) - 1)

@@ -27,7 +27,7 @@ from typing import Any, NoReturn
 
 FILENAME = "solution.py"
 TEXT_LIMIT = 4000  # Characters of output, and of a traceback.
-VALUE_LIMIT = 100_000  # Characters of JSON. No right answer comes near it.
+VALUE_LIMIT = 40_000  # Characters of JSON, in an answer or a request. No right one comes near it.
 MEMORY_LIMIT = 512 * 2**20
 
 Json = dict[str, Any]
@@ -67,6 +67,8 @@ class _Client:
 
     def count_tokens(self, *, model: str, messages: Any, system: Any = None, tools: Any = None) -> Any:
         request = json.dumps({"messages": list(messages), "system": system, "tools": tools})
+        if len(request) > VALUE_LIMIT:
+            raise BadRequestError("The request is far larger than the one that was given.")
         key = str(hash(request))
         if key not in self._answers:
             self._question = self._question or {"key": key, "request": request}

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from .mistakes import Mistake
 
+# Characters, as in harness.py.
 OUTPUT_LIMIT = 4000
+_REQUEST_LIMIT = 40_000
 
 # The last three are told by whoever runs the interpreter, in the same form, when it had to be stopped.
 _FAILURES = {
@@ -53,7 +55,7 @@ def _read(data: object) -> Reply:
             return Reply(
                 failure=_mistake(name, detail[:100], line), traceback=trace, line=line, output=output
             )
-        case {"question": {"key": str(key), "request": str(request)}}:
+        case {"question": {"key": str(key), "request": str(request)}} if len(request) <= _REQUEST_LIMIT:
             return Reply(question=(key, json.loads(request)))
         case {"value": value, "type": str(kind), "text": str(text), "output": str(output), **rest}:
             return Reply(value, kind[:100], text, bool(rest.get("changed")), output=output)

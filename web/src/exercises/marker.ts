@@ -18,16 +18,17 @@ export interface Submission {
 }
 
 let frame: Promise<HTMLIFrameElement> | undefined;
-let spare: Promise<Interpreter> | undefined;
+/** Interpreters that are started, or starting, and have run no code. */
+let spares: Promise<Interpreter>[] = [];
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Waits its turn. Bad code gets a mark of 0, and only a Python that fails to start makes this reject. */
 export function mark(submission: Submission, onStarted?: () => void): Promise<Mark> {
   return inTurn(async () => {
     prepare();
-    const [, interpreter] = await Promise.all([graderReady(), spare as Promise<Interpreter>]);
-    spare = undefined;
-    prepare(); // The next one starts meanwhile.
+    const [, interpreter] = await Promise.all([graderReady(), spares[0] as Promise<Interpreter>]);
+    spares.shift();
+    keepReady(2); // Starting one takes about twice as long as marking with it.
     onStarted?.();
     try {
       return await examine(submission, interpreter);
@@ -41,11 +42,17 @@ export function mark(submission: Submission, onStarted?: () => void): Promise<Ma
 /** Gets both interpreters ready, while the learner is still typing. */
 export function prepare(): void {
   python.start();
-  if (spare) return;
+  keepReady(1);
+}
+
+function keepReady(count: number): void {
   frame ??= openFrame();
-  const starting = frame.then(Interpreter.start);
-  spare = starting;
-  starting.catch(() => spare === starting && discard()); // The next run tries again.
+  while (spares.length < count) {
+    const starting = frame.then(Interpreter.start);
+    spares.push(starting);
+    // The next run tries again. It waits for the present one, whose interpreter is in the same frame.
+    starting.catch(() => inTurn(async () => spares.includes(starting) && discard()));
+  }
 }
 
 /** Frees the confined interpreters, once the code that is waiting has been marked. */
@@ -58,7 +65,8 @@ function discard(): void {
     (element) => element.remove(),
     () => {},
   );
-  frame = spare = undefined;
+  frame = undefined;
+  spares = [];
 }
 
 function inTurn<T>(work: () => Promise<T>): Promise<T> {

@@ -84,11 +84,11 @@ class Measure(Anthropic):
 
     def judge(self, case: Case, answer: Answer) -> Iterator[Mistake]:
         mistakes = list(super().judge(case, answer))
-        if any(mistake.name in ("over_budget", "none_missing") for mistake in mistakes):
-            if not answer.questions and case.history.turns[1:]:
-                yield Mistake.of("never_counted")
-            elif answer.questions and not any(map(_is_complete, answer.questions)):
-                yield Mistake.of("count_incomplete", tokens=case.history.overhead)
+        too_large = any(mistake.name in ("over_budget", "none_missing") for mistake in mistakes)
+        if not answer.questions and super().does_the_work(case, answer):
+            yield Mistake.of("never_counted")
+        elif answer.questions and too_large and not any(map(_is_complete, answer.questions)):
+            yield Mistake.of("count_incomplete", tokens=case.history.overhead)
         yield from mistakes
 
     def does_the_work(self, case: Case, answer: Answer) -> bool:

@@ -8,7 +8,7 @@ from wholeturn._exercises.answers import Answer
 from wholeturn._exercises.cases import Case, lesson_cases
 from wholeturn._exercises.exercise import WHOLE_TURNS, Exercise
 from wholeturn._exercises.mistakes import Mistake
-from wholeturn._exercises.replies import Reply
+from wholeturn._exercises.replies import OUTPUT_LIMIT, Reply
 from wholeturn._model.data import Json
 from wholeturn._text.report import report
 
@@ -45,7 +45,7 @@ class Program(Exercise):
         return {"stdin": self.spell_input(case) + "\n"}
 
     def read(self, case: Case, reply: Reply) -> Answer | Mistake:
-        printed, last = str(reply.value), len(case.history.messages) - 1
+        printed, last = str(reply.value)[:OUTPUT_LIMIT], len(case.history.messages) - 1
         if _CANNOT_FIT.search(printed):
             return Answer(None, _layout(printed, self.spell_answer(case, None)))
         if not (found := _KEPT.findall(printed)):
