@@ -85,7 +85,8 @@ class Measure(Anthropic):
     def judge(self, case: Case, answer: Answer) -> Iterator[Mistake]:
         mistakes = list(super().judge(case, answer))
         too_large = any(mistake.name in ("over_budget", "none_missing") for mistake in mistakes)
-        if not answer.questions and super().does_the_work(case, answer):
+        guessed = len(case.history.turns) > 1 and (too_large or super().does_the_work(case, answer))
+        if guessed and not answer.questions:
             yield Mistake.of("never_counted")
         elif answer.questions and too_large and not any(map(_is_complete, answer.questions)):
             yield Mistake.of("count_incomplete", tokens=case.history.overhead)
