@@ -161,6 +161,14 @@ def test_a_reply_of_another_shape_is_a_crash(reply):
     assert read_reply(reply).failure.name == "crash"
 
 
+def test_only_brackets_outside_strings_count_as_nesting():
+    def reply(value):
+        return read_reply(json.dumps({"value": value, "type": "list", "text": '\\"[' * 200, "output": ""}))
+
+    assert reply([[0]] * 200).value == [[0]] * 200
+    assert reply(json.loads("[" * 200 + "]" * 200)).failure.name == "crash"
+
+
 def test_code_sees_none_of_the_instructors_variables(monkeypatch):
     monkeypatch.setenv("COURSE_SECRET", "a made-up value")
     assert grade("import os; print(os.environ.get('COURSE_SECRET'))")["output"] == "None\n"

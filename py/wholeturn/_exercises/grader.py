@@ -46,10 +46,7 @@ def grade(exercise: Exercise, source: str, seed: int = 0) -> Steps[Mark]:
     if loading.failure:
         return _mark(exercise, len(cases), loading.failure, loading)
 
-    try:
-        trials = yield from _try_all(exercise, cases)
-    except RecursionError:  # A reply can be nested just shallowly enough to be read, and too deeply to judge.
-        return _mark(exercise, len(cases), Mistake.of("crash"), loading)
+    trials = yield from _try_all(exercise, cases)
     shown, mistake = _most_basic(exercise, trials)
     reply = shown.reply._replace(output=loading.output + shown.reply.output)
     mark = _mark(exercise, len(cases), mistake, reply)

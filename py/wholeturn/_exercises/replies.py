@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .mistakes import Mistake
@@ -9,6 +10,10 @@ from .mistakes import Mistake
 # Characters, as in harness.py.
 OUTPUT_LIMIT = 4000
 _REQUEST_LIMIT = 40_000
+
+_DEPTH_LIMIT = 100
+# A string, with any brackets in it, or a run of other characters.
+_ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]+', re.DOTALL)
 
 # The last three are told by whoever runs the interpreter, in the same form, when it had to be stopped.
 _FAILURES = {
@@ -41,9 +46,18 @@ def stopped(cause: str) -> str:
 
 def read_reply(text: str) -> Reply:
     try:
-        return _read(json.loads(text))
-    except (ValueError, RecursionError):
+        return _read(_parse(text))
+    except ValueError:
         return Reply(failure=Mistake.of("crash"))
+
+
+def _parse(text: str) -> Any:
+    """Refuse deep nesting first. In the page it would overflow json's stack, and end Python itself."""
+    if text.count("[") + text.count("{") > _DEPTH_LIMIT:
+        steps = (1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
+        if max(accumulate(steps), default=0) > _DEPTH_LIMIT:
+            raise ValueError("nested too deeply")
+    return json.loads(text)
 
 
 def _read(data: object) -> Reply:
@@ -56,7 +70,7 @@ def _read(data: object) -> Reply:
                 failure=_mistake(name, detail[:100], line), traceback=trace, line=line, output=output
             )
         case {"question": {"key": str(key), "request": str(request)}} if len(request) <= _REQUEST_LIMIT:
-            return Reply(question=(key, json.loads(request)))
+            return Reply(question=(key, _parse(request)))
         case {"value": value, "type": str(kind), "text": str(text), "output": str(output), **rest}:
             return Reply(value, kind[:100], text, bool(rest.get("changed")), output=output)
         case {"output": str(output), **rest} if not rest:
