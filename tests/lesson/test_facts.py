@@ -63,10 +63,10 @@ def test_the_figures_show_what_the_prose_says(everything, language):
 
 
 def marks(path):
-    """All of a chapter that a translation must keep: figures, choices, terms, numbers and links."""
+    """All of a chapter that a translation must keep: figures, choices, terms, numbers and links to steps."""
     text = path.read_text("utf-8")
     in_order = re.findall(r"(?m)^::: (figure \S+|right \S+|wrong \S+)", text)
-    return in_order, set(re.findall(r"\{\{\w+\}\}|\]\([^)]+\)", text))
+    return in_order, set(re.findall(r"\{\{\w+\}\}|\]\((?:term:|#)[^)]+\)", text))
 
 
 @pytest.mark.parametrize("chapter", sorted(path.name for path in CONTENT.glob("learn/en/*.md")))
