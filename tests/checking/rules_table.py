@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.checking.test_rules import ROWS
+from tests.checking.test_rules import ROWS, TOO_LARGE_FOR_A_ROW
 from wholeturn import check
 from wholeturn._model.findings import RULES
 
@@ -19,7 +19,7 @@ LETTERS = {"openai-chat": "C", "openai-responses": "R"}  # Other formats go by t
 
 def places():
     """For each code, the formats in which a test shows it."""
-    found = defaultdict(dict, {"too-many-messages": {"A": None}})  # Too large for a row.
+    found = defaultdict(dict, {code: {"A": None} for code in TOO_LARGE_FOR_A_ROW})
     for format, request, _ in ROWS.values():
         for finding in check(request, format=format):
             found[finding.code][LETTERS.get(format, format[0].upper())] = None

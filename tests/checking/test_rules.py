@@ -6,12 +6,15 @@ and the number is the index.
 
 import pytest
 
+from tests.pictures import image
 from wholeturn import check, repair
 from wholeturn._model.findings import RULES
 
 ROWS = {}
+TOO_LARGE_FOR_A_ROW = {"too-many-messages", "request-too-large"}
 UNFIXABLE = {"no-messages", "search-result-altered", "mixed-function-styles", "media-from-assistant"}
 UNFIXABLE |= {"foreign-message", "unsupported-role", "content-elsewhere"}
+UNFIXABLE |= {"image-too-large", "too-many-images", "bad-tab-result"}
 
 
 def rows(format, key, settings):
@@ -67,6 +70,46 @@ def anthropic_rows():
     row("one id twice", "duplicate-call-id 1", USER, assistant(a, a), user(ra, ra))
     row("one id twice in joined replies", "duplicate-call-id 2", *ask, assistant(a), user(ra, ra))
     row("a colon in an id", "bad-call-id 1", USER, assistant(call("f:0")), user(result("f:0")))
+    row("a call with no name", "bad-call-name 1", USER, assistant(call("a", name="")), user(ra))
+    row("half an emoji", "lone-surrogate 2", *ask, user(result("a", content="Plum \ud83c")))
+    row(
+        "half an emoji in a key",
+        "lone-surrogate 1",
+        USER,
+        assistant(a | {"input": {"\udf51": "\ud83c"}}),
+        user(ra),
+    )
+    row("half an emoji in the system prompt", "lone-surrogate None", USER, system="\udf51 Be brief.")
+    row("a whole emoji", "", said("user", "Peach \U0001f351"))
+    small, wide = image(8, 8), image(2001, 8)
+    row("a wide image among 20", "", user(*[small] * 19, wide))
+    row(
+        "a tool's wide image among 21",
+        "image-too-large 2",
+        user(*[small] * 20),
+        ask[1],
+        user(result("a", content=[wide])),
+    )
+    row("the user's tall image", "image-too-large 0", user(image(8, 8001)))
+    row("101 images", "", user(*[small] * 101))
+    row(
+        "101 images in a small window", "too-many-images None", user(*[small] * 101), model="claude-haiku-4-5"
+    )
+    row("101 images on an unknown model", "too-many-images? None", user(*[small] * 101), model=None)
+    row("601 images", "too-many-images None", user(*[small] * 601))
+    row("a PNG named as a JPEG", "wrong-media-type 0", user(image(8, 8, "image/jpeg")))
+    tabs = (USER, assistant(call("a", name="list_tabs", toolset_name="browser")))
+    state, tab_result = {"type": "browser_state", "tabs": []}, result("a", toolset_name="browser")
+    row("a tab's state", "", *tabs, user(tab_result | {"content": [state]}))
+    row("a tab tool that failed", "", *tabs, user(tab_result | {"is_error": True}))
+    row("a result without its toolset", "wrong-toolset 2", *tabs, user(result("a", content=[state])))
+    row(
+        "text beside a tab's state",
+        "bad-tab-result 2",
+        *tabs,
+        user(tab_result | {"content": [text(), state]}),
+    )
+    row("text in place of a tab's state", "bad-tab-result 2", *tabs, user(tab_result))
     row("arguments as text", "bad-arguments 1", USER, assistant(call("a", input="{}")), user(ra))
     row("a result that is a bare object", "malformed-content 2", *ask, user(result("a", content={"n": 1})))
     row("a block outside a list", "malformed-content 0", said("user", text()))
@@ -217,9 +260,10 @@ def anthropic_rows():
 def chat_rows():
     row = rows("openai-chat", "messages", {"model": "gpt-4o"})
 
-    def calls(*ids, arguments="{}"):
+    def calls(*ids, arguments="{}", name="look", **more):
         made = [
-            {"id": i, "type": "function", "function": {"name": "look", "arguments": arguments}} for i in ids
+            {"id": i, "type": "function", "function": {"name": name, "arguments": arguments}, **more}
+            for i in ids
         ]
         return said("assistant", None, tool_calls=made)
 
@@ -245,6 +289,81 @@ def chat_rows():
     row("a long id", "bad-call-id? 1", USER, calls("a" * 41), tool("a" * 41))
     row("a very long id", "bad-call-id 1", USER, calls("a" * 99), tool("a" * 99))
     row("a very long id elsewhere", "bad-call-id? 1", USER, calls("a" * 99), tool("a" * 99), model="qwen3")
+
+    row("a call with no name", "bad-call-name 1", USER, calls("a", name=""), tool("a"))
+    row("a name with a dot", "", USER, calls("a", name="files.read"), tool("a"))
+    torn = (USER, calls("a", arguments='{"path": "no'), tool("a"))
+    row("torn arguments", "invalid-json-arguments? 1", *torn)
+    row("torn arguments on MiniMax", "invalid-json-arguments 1", *torn, model="MiniMax-M2.5")
+    row(
+        "no arguments on StepFun",
+        "invalid-json-arguments 1",
+        USER,
+        calls("a", arguments=""),
+        tool("a"),
+        model="step-3",
+    )
+
+    hosted, weights = "mistral-large-latest", "mistralai/Devstral-Small-2-24B-Instruct-2512"
+    step = (calls("abcdefgh1"), tool("abcdefgh1"))
+    row("a short id on Mistral", "short-id-needed 1", *ask, tool("a"), model=hosted)
+    row("a short id on a later Mistral", "short-id-needed? 1", *ask, tool("a"), model="devstral-small-2507")
+    row("a short id on a new Mistral", "", *ask, tool("a"), model=weights)
+    row("another maker's Mistral", "", USER, *ask, tool("a"), model="teknium/OpenHermes-2.5-Mistral-7B")
+    row(
+        "a name with a dot on Mistral",
+        "bad-call-name 1",
+        USER,
+        calls("abcdefgh1", name="a.b"),
+        step[1],
+        model=hosted,
+    )
+    row("roles in turn", "", SYSTEM, USER, *step, *step, REPLY, USER, *step, model=weights)
+    row("the user twice", "roles-not-alternating 1", USER, USER, model=weights)
+    row("the user twice on a hosted Mistral", "roles-not-alternating? 1", USER, USER, model=hosted)
+    row(
+        "two replies around a call", "roles-not-alternating 4", USER, REPLY, *step, REPLY, USER, model=weights
+    )
+    row(
+        "a greeting on Gemma 3", "roles-not-alternating 1", SYSTEM, REPLY, USER, model="google/gemma-3-27b-it"
+    )
+    row("a greeting on Gemma 4", "", SYSTEM, REPLY, USER, model="google/gemma-4-31b-it")
+    row("the user behind a result", "user-after-result? 3", USER, *step, USER, model=hosted)
+    row(
+        "the user behind a result, by a template", "roles-not-alternating 3", USER, *step, USER, model=weights
+    )
+    row("a final reply on Mistral", "ends-on-assistant? 1", USER, REPLY, model=hosted)
+    row("a call first on Mistral", "starts-with-assistant? 0", *step, model=hosted)
+    row("a prefix on Mistral", "", USER, REPLY | {"prefix": True}, model=hosted)
+    row("system behind a result on Mistral", "system-not-first 3", USER, *step, SYSTEM, *step, model=hosted)
+    row("system behind the user on Mistral", "system-not-first? 1", USER, SYSTEM, *step, model=hosted)
+    row(
+        "a late system on Qwen 3.6", "system-not-first 2", USER, REPLY, SYSTEM, USER, model="Qwen/Qwen3.6-27B"
+    )
+    row("a late system on Qwen 3", "", USER, REPLY, SYSTEM, USER, model="Qwen/Qwen3-32B")
+    row("an empty reply on Kimi", "empty-reply? 1", USER, said("assistant", ""), USER, model="kimi-k3")
+
+    deepseek = {"model": "deepseek-v4-pro", "tools": [{"function": {}}], "thinking": {"type": "enabled"}}
+    row("no reasoning on DeepSeek", "missing-reasoning 3", USER, REPLY, USER, *step, **deepseek)
+    row("empty reasoning on DeepSeek", "", USER, step[0] | {"reasoning_content": ""}, step[1], **deepseek)
+    row("DeepSeek that may think", "missing-reasoning? 1", USER, *step, **deepseek | {"thinking": None})
+    row("DeepSeek that does not think", "", USER, *step, **deepseek | {"thinking": {"type": "disabled"}})
+    row("DeepSeek without tools", "", USER, *step, **deepseek | {"tools": None})
+    signed = calls("a", extra_content={"google": {"thought_signature": "s"}})
+    row("an unsigned call on Gemini 3", "unsigned-call 1", USER, *step, model="gemini-3-pro")
+    row("an unsigned call behind a gateway", "unsigned-call? 1", USER, *step, model="google/gemini-3-pro")
+    row("an unsigned call on Gemini 2.5", "", USER, *step, model="gemini-2.5-pro")
+    row(
+        "a signed open turn on Gemini 3",
+        "",
+        USER,
+        *step,
+        REPLY,
+        USER,
+        signed,
+        tool("a"),
+        model="gemini-3-pro",
+    )
 
     old = said("assistant", None, function_call={"name": "look", "arguments": "{}"})
     answer = said("function", name="look")
@@ -309,6 +428,11 @@ def responses_rows():
     row("reasoning ahead of a reply with no id", "reasoning-without-follower 1", USER, thought, REPLY)
     row("reasoning that was not stored", "reasoning-not-stored 1", USER, thought, a, ra, store=False)
     row("one reasoning for several calls", "", USER, sealed, a, b, ra, rb, store=False)
+    foreign = (USER, thought | {"content": [{"type": "reasoning_text", "text": "Hmm."}]}, reply, USER)
+    row("another maker's reasoning", "foreign-reasoning 1", *foreign)
+    row("another maker's reasoning on an unknown model", "foreign-reasoning? 1", *foreign, model=None)
+    row("reasoning as text on open weights", "", *foreign, model="gpt-oss-120b")
+    row("a call with no name", "bad-call-name 1", USER, call("a", name=""), ra)
     row("reasoning twice", "", USER, thought, thought | {"id": "rs_2"}, reply, USER)
     row("reasoning with no ids", "", USER, sealed | {"id": None}, call("a"), ra)
     row("one item id twice", "duplicate-item-id 3", USER, reply, USER, reply, USER)
@@ -353,6 +477,7 @@ def gemini_rows():
 
     text, a, b, ra, rb = {"text": "Hello."}, call("a"), call("b"), response("a"), response("b")
     task, reply, signed = person(text), model(text), a | {"thoughtSignature": "s"}
+    row("a call with no name", "bad-call-name 1", task, model(call("")), person(response("")))
     ask, three, newest = (task, model(a)), "gemini-3-flash-preview", "gemini-3.6-flash"
     row("a response without a call", "orphan-result 2", task, reply, person(ra))
     row("a response first", "orphan-result 0", person(ra), task)
@@ -425,6 +550,8 @@ def bedrock_rows():
     row("a call without a result", "unanswered-call 1", task, assistant(a, b), user(ra))
     row("results in two messages", "misplaced-result 3", task, assistant(a, b), user(ra), user(rb))
     row("a reply inside a pair", "misplaced-result? 3", *ask, reply, user(ra))
+    row("a name that the model made up", "bad-call-name 1", task, assistant(call("a", name="a b")), user(ra))
+    row("a long name", "bad-call-name 1", task, assistant(call("a", name="a" * 65)), user(ra))
     row("no toolConfig", "missing-tool-config 1", *ask, user(ra), toolConfig=None)
     row("a reply first on Nova", "starts-with-assistant 0", reply, task)
     row("a reply first on Claude", "", reply, task, modelId=claude)
@@ -553,9 +680,15 @@ def test_the_limit_on_messages():
     assert brief(check([USER] * 100_001, format="anthropic")) == ["too-many-messages None"]
 
 
+def test_the_limit_on_bytes():
+    megabyte = said("user", "é" * 512 * 1024)
+    assert brief(check([megabyte] * 31, format="anthropic")) == []
+    assert brief(check([megabyte] * 32, format="anthropic")) == ["request-too-large None"]
+
+
 def test_every_code_has_a_test():
     entries = (entry for *_, expected in ROWS.values() for entry in expected.split(", ") if entry)
-    assert RULES.keys() - {entry.split()[0].rstrip("?") for entry in entries} == {"too-many-messages"}
+    assert RULES.keys() - {entry.split()[0].rstrip("?") for entry in entries} == TOO_LARGE_FOR_A_ROW
 
 
 def test_each_record_says_what_its_rule_does():

@@ -1,9 +1,10 @@
 """What is not text: images, documents, sound, and thinking that only the provider can read."""
 
-from binascii import a2b_base64
 from collections.abc import Callable, Iterator
+from math import prod
 from typing import Any
 
+from wholeturn._formats.shared import images
 from wholeturn._model.data import Json, as_dict, as_list, as_text
 
 from .families import HIGH_PATCHES, ORIGINAL_PATCHES, Family
@@ -24,7 +25,6 @@ _SOUND_BYTES_PER_TOKEN = 500  # 32 tokens a second at 128 kbit/s. Video at 1 Mbi
 _BYTES_PER_PAGE = 50_000  # For a document whose pages cannot be counted.
 _UNSEEN_SOUND = 2000  # A minute.
 _USUAL_IMAGE = 1600
-_IMAGE_HEADER = 65_536
 # https://developers.openai.com/api/docs/guides/images-vision
 _PATCH = 32 * 32
 _PATCH_RATE = 1.2
@@ -96,10 +96,10 @@ def price(block: Json, family: Family, text: Callable[[str], float]) -> tuple[fl
     size = len(data) * 3 // 4 if isinstance(data, str) else len(data)
     label = " ".join(labels).lower()
     if "image" in label or "screenshot" in label:
-        return _image(_decoded(data, _IMAGE_HEADER), family, fields.get("detail")), payload
+        return _image(images.decoded(data, images.HEADER_BYTES), family, fields.get("detail")), payload
     if "audio" in label or "video" in label:
         return size / _SOUND_BYTES_PER_TOKEN or _UNSEEN_SOUND, payload
-    content = _decoded(data, size + 3)
+    content = images.decoded(data, size + 3)
     if content.startswith(b"%PDF") or not content:
         return _pages(content) * family.page, payload
     if "pdf" in label or b"\0" in content[:1024]:
@@ -121,19 +121,10 @@ def _flatten(block: Json, fields: Json, labels: list[str], depth: int = 0) -> No
                 _flatten(as_dict(inner), fields, labels, depth + 1)
 
 
-def _decoded(data: str | bytes, length: int) -> bytes:
-    if isinstance(data, bytes):
-        return data[:length]
-    try:
-        return a2b_base64(data[: length // 3 * 4].replace("-", "+").replace("_", "/") + "==")
-    except ValueError:
-        return b""
-
-
 def _image(start: bytes, family: Family, detail: Any) -> float:
     if detail == "low":
         return 85
-    area = _area(start)
+    area = prod(images.size_of(start))
     if family.patches and area:
         most = (
             HIGH_PATCHES if detail == "high" else ORIGINAL_PATCHES if detail == "original" else family.patches
@@ -142,18 +133,6 @@ def _image(start: bytes, family: Family, detail: Any) -> float:
     if family.pixels and area:
         return min(area / family.pixels + 10, family.image)
     return min(family.image, _USUAL_IMAGE)
-
-
-def _area(start: bytes) -> int:
-    """The pixels in a PNG or JPEG image, or 0 if its first bytes do not say."""
-    if start.startswith(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"):
-        return int.from_bytes(start[16:20]) * int.from_bytes(start[20:24])
-    at = 2 if start.startswith(b"\xff\xd8") else len(start)
-    while at + 9 <= len(start) and start[at] == 0xFF:
-        if start[at + 1] in (0xC0, 0xC1, 0xC2):
-            return int.from_bytes(start[at + 5 : at + 7]) * int.from_bytes(start[at + 7 : at + 9])
-        at += 2 + int.from_bytes(start[at + 2 : at + 4])
-    return 0
 
 
 def _pages(pdf: bytes) -> int:

@@ -15,6 +15,7 @@ MISSING_RESULT = f"{MARK} No result was recorded for this call."
 NO_REPLY = f"{MARK} No reply was recorded."
 NO_REASON = f"{MARK} The tool failed and gave no reason."
 CONTINUE = f"{MARK} Continue."
+LEAD_IN = f"{MARK} A note follows."  # The reply ahead of a note, where roles must alternate.
 
 
 class Edit(NamedTuple):

@@ -34,6 +34,7 @@ class Stage(IntEnum):
     BLOCK_ORDER = auto()
     EXTRAS = auto()
     SEPARATION = auto()
+    ALTERNATION = auto()  # Behind every fix that may remove a message.
     LAST = auto()
 
 

@@ -299,6 +299,10 @@ class Format(ABC):
         """Messages whose turns a rule holds in place, given the old messages that may be kept."""
         return {}
 
+    def alternates(self, history: History) -> bool:
+        """Whether the model may refuse a user message that does not follow a reply."""
+        return False
+
     def ignored(self, history: History) -> int:
         """How many messages at the start the server does not read."""
         return 0

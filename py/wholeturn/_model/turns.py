@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .edits import MARK
+from .edits import LEAD_IN, MARK
 from .history import History
 from .injected import is_injected
 
@@ -32,6 +32,8 @@ def turn_starts(history: History) -> list[int]:
         return given
     roles = history.roles
     starts = [i for i, role in enumerate(roles) if role == "assistant" and (i == 0 or roles[i - 1] != role)]
+    if history.format.alternates(history):
+        starts = [start for start in starts if not is_lead_in(history, start)]
     answered = next((i for i in reversed(range(len(roles))) if roles[i] in ("user", "tool")), 0)
     while len(starts) > 1 and starts[-1] > answered:
         starts.pop()  # A final reply stays with the message it answers.
@@ -47,6 +49,11 @@ def turn_starts(history: History) -> list[int]:
         if start > reach:
             untied.append(start)
     return untied
+
+
+def is_lead_in(history: History, index: int) -> bool:
+    """Whether this is the reply that we put ahead of a note. It is part of the note, and starts no turn."""
+    return history.roles[index] == "assistant" and [part.text for part in history.parts[index]] == [LEAD_IN]
 
 
 def _far_strays(history: History, starts: list[int]) -> list[tuple[int, int]]:

@@ -44,7 +44,7 @@ def rows(session: Session, fates: Fates, window: range, found: list[Violation]) 
         if plan.note and index == noted:
             row["note"] = {
                 "tokens": plan.note.tokens,
-                "text": history.format.parts(plan.note.message, 0)[0].text,
+                "text": history.format.parts(plan.note.messages[-1], 0)[0].text,
             }
         made.append(row)
     return made

@@ -1,10 +1,14 @@
-"""The one message that stands in for dropped turns: a note of what was cut, or a summary."""
+"""What stands in for dropped turns: a note of what was cut, or a summary.
+
+It is one user message. Where roles must alternate, a short reply leads in to it.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from wholeturn._model.edits import LEAD_IN
 from wholeturn._model.history import Excerpt, History
 from wholeturn._model.steps import Steps, ask
 
@@ -17,7 +21,7 @@ _TOOLS_NAMED = 5
 class Note(NamedTuple):
     heading: str
     text: str  # In full, even where the message holds only its start.
-    message: Any
+    messages: list[Any]  # The note itself is the last.
     tokens: int
 
 
@@ -66,9 +70,29 @@ def within(outline: Outline, heading: str, text: str, spare: int) -> Steps[Note 
 
 
 def _note(outline: Outline, heading: str, text: str) -> Steps[Note]:
-    message = outline.history.format.message("user", f"{heading} {text}" if text else heading)
-    (tokens,) = yield from outline.meter.count([message])
-    return Note(heading, text, message, tokens)
+    history = outline.history
+    messages = [history.format.message("user", f"{heading} {text}" if text else heading)]
+    first_cut = outline.turns.bounds[outline.droppable[0]] if outline.droppable else 0
+    if _user_to_follow(history, first_cut) is not None:
+        messages.insert(0, history.format.message("assistant", LEAD_IN))
+    return Note(heading, text, messages, sum((yield from outline.meter.count(messages))))
+
+
+def position_for(history: History, cut: int) -> int:
+    """Where the note stands, if the first dropped message is at `cut`."""
+    if (user := _user_to_follow(history, cut)) is not None:
+        return user + 1
+    if history.format.alternates(history):
+        return history.roles.index("assistant")  # With no user message before it, it opens the conversation.
+    while history.format.strict_system and cut and history.roles[cut - 1] == "system":
+        cut -= 1
+    return cut
+
+
+def _user_to_follow(history: History, end: int) -> int | None:
+    """Where roles alternate, a reply and a note are always in step straight after a user message."""
+    earlier = reversed(range(end)) if history.format.alternates(history) else ()
+    return next((index for index in earlier if history.roles[index] == "user"), None)
 
 
 def _ask_summary(messages: list[Any], tokens: int) -> Steps[str]:

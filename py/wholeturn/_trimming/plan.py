@@ -11,7 +11,7 @@ from wholeturn._model.steps import Steps
 
 from . import retrieve
 from .ladder import Ladder
-from .notes import Note, note_for
+from .notes import Note, note_for, position_for
 from .shrink import Rewrite
 
 
@@ -38,11 +38,8 @@ class Plan(NamedTuple):
         return sorted([*outline.old_notes, *members]) if turns else []
 
     def note_position(self) -> int:
-        history, turns = self.ladder.outline.history, self.ladder.outline.turns
-        position = turns.bounds[self.dropped_turns()[0]]
-        while history.format.strict_system and position and history.roles[position - 1] == "system":
-            position -= 1
-        return position
+        outline = self.ladder.outline
+        return position_for(outline.history, outline.turns.bounds[self.dropped_turns()[0]])
 
     def rewrites(self) -> dict[int, Rewrite]:
         """The changes inside messages, by index, whether or not the message is kept."""
@@ -59,7 +56,7 @@ class Plan(NamedTuple):
         edits = [new(Edit, ("drop", (i,), "old-note" if i in notes else "old-turn", None)) for i in dropped]
         if self.note:
             reason = "summary" if outline.options.summarise else "note"
-            edits.insert(0, insert((self.note_position(),), self.note.message, reason))
+            edits[:0] = [insert((self.note_position(),), message, reason) for message in self.note.messages]
         if rewrites := self.rewrites():
             for index in sorted(rewrites.keys() - set(dropped)):
                 # Where a result was clipped and then cleared, only the clearing is left.

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 from wholeturn._formats.shared import claude_rules, message_rules, pair_rules, server_rules
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text
-from wholeturn._model.edits import NO_REASON, drop, replace
+from wholeturn._model.edits import NO_REASON, drop, insert, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 from wholeturn._model.turns import latest_typed
+
+from . import payload
 
 _MAX_MESSAGES = 100_000
 _PAUSES = ("server_call", "server_result", "compaction")  # A reply that stops at one is sent back as it is.
@@ -57,9 +59,11 @@ def _of_whole_conversation(history: History) -> Iterator[Violation]:
     yield from pair_rules.results_first(history)
     yield from pair_rules.distinct_ids(history)
     yield from pair_rules.valid_ids(history, claude_rules.CALL_ID.fullmatch)
+    yield from pair_rules.valid_names(history, lambda part: ("name",) if part.kind == "call" else None)
     yield from server_rules.server_pair_violations(history)
     yield from _call_violations(history)
     yield from _result_violations(history)
+    yield from _toolset_violations(history)
 
     yield from claude_rules.system_violations(history)
     yield from claude_rules.thinking_violations(
@@ -69,6 +73,7 @@ def _of_whole_conversation(history: History) -> Iterator[Violation]:
     yield from _compaction_violations(history)
     yield from _undeclared_tools(history)
     yield from _cache_violations(history)
+    yield from payload.violations(history)
 
 
 def _may_be_empty(history: History, index: int) -> bool:
@@ -122,6 +127,46 @@ def _result_violations(history: History) -> Iterator[Violation]:
         hits = [hit for hit in as_dicts(result.raw.get("content")) if hit.get("type") == "web_search_result"]
         if not all(hit.get("encrypted_content") for hit in hits):
             yield SEARCH_RESULT_ALTERED.at(result.at, detail=result.id)
+
+
+WRONG_TOOLSET = Rule(
+    "wrong-toolset",
+    "The result of a toolset's tool must repeat its call's `toolset_name`.",
+    source="https://github.com/anthropics/anthropic-sdk-python",
+    fix="Copies the name from the call",
+)
+BAD_TAB_RESULT = Rule(
+    "bad-tab-result",
+    "The result of a browser's tab tool must be one `browser_state` block and nothing else.",
+    source="https://github.com/anthropics/anthropic-sdk-python",
+    fix="Moves its other blocks behind the results; nothing unless it has just one state",
+    stage=Stage.EXTRAS,
+)
+_TAB_TOOLS = ("new_tab", "list_tabs", "switch_tab", "close_tab")
+
+
+def _toolset_violations(history: History) -> Iterator[Violation]:
+    for call, result in (*history.pairing.pairs, *history.pairing.updates):
+        if not (toolset := call.raw.get("toolset_name")):
+            continue
+        if result.raw.get("toolset_name") != toolset:
+            yield WRONG_TOOLSET.at(result.at, [replace((*result.path, "toolset_name"), toolset)], result.id)
+        succeeded = not (result.interim or result.raw.get("is_error") or result.raw.get("status") == "failed")
+        if toolset == "browser" and call.name in _TAB_TOOLS and succeeded:
+            yield from _tab_result(history, result)
+
+
+def _tab_result(history: History, result: Part) -> Iterator[Violation]:
+    blocks = as_dicts(result.raw.get("content"))
+    states = [block for block in blocks if block.get("type") == "browser_state"]
+    if len(states) != 1:
+        yield BAD_TAB_RESULT.at(result.at, detail=result.id)
+    elif others := [block for block in blocks if block is not states[0]]:
+        last = history.run_ends[result.at] - 1
+        if not isinstance(history.messages[last].get("content"), (list, tuple)):
+            last = result.at
+        moved = (insert((last, "content", len(history.parts[last])), block) for block in others)
+        yield BAD_TAB_RESULT.at(result.at, [replace((*result.path, "content"), states), *moved], result.id)
 
 
 MISSING_THINKING = Rule(

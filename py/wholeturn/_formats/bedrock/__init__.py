@@ -72,6 +72,10 @@ class Bedrock(Format):
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
         return claude_rules.system_anchor(history)
 
+    def alternates(self, history: History) -> bool:
+        # Adjacent user messages are joined, and these models take no text beside a result.
+        return rules.model_family(history) in ("llama", "mistral")
+
     def answer_span(self, history: History, call: int) -> range:
         # Unlike on Anthropic's API, one message holds them all.
         return super().answer_span(history, call)[:1]

@@ -25,6 +25,7 @@ def violations(history: History) -> Iterator[Violation]:
     yield from pair_rules.pair_violations(history)
     yield from pair_rules.distinct_ids(history)
     yield from pair_rules.valid_ids(history, _CALL_ID.fullmatch)
+    yield from pair_rules.valid_names(history, _name_at, strict=True)
     yield from server_rules.server_pair_violations(history)
     yield from _tool_config(history)
     yield from _result_shapes(history)
@@ -36,6 +37,10 @@ def violations(history: History) -> Iterator[Violation]:
         yield from (violation.doubted() for violation in _claude_violations(history))
     elif family != "nova":
         yield from message_rules.ends_on_user(history, None)
+
+
+def _name_at(part: Part) -> Path | None:
+    return ("toolUse", "name") if part.kind == "call" else None
 
 
 def model_family(history: History) -> str | None:

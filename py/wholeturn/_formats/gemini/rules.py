@@ -9,9 +9,9 @@ from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 
-from .parts import CALL, SIGNATURE, key_in
+from .parts import CALL, HALVES, SIGNATURE, key_in
 
-_PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator"
+PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator"
 
 
 def violations(history: History) -> Iterator[Violation]:
@@ -20,6 +20,7 @@ def violations(history: History) -> Iterator[Violation]:
     yield from message_rules.content_shapes(history, strings=False)
     yield from pair_rules.pair_violations(history)
     yield from pair_rules.distinct_ids(history)
+    yield from pair_rules.valid_names(history, lambda part: (key_in(part.raw, HALVES), "name"))
     yield from message_rules.ends_on_user(history, since(history.model, 3, 2))
     if opens_on_call(history):
         yield from message_rules.starts_with_user(history, True)
@@ -85,7 +86,7 @@ UNSIGNED_CALL = Rule(
     "unsigned-call",
     "The first call of each step in the open turn needs its thought signature.",
     source="https://ai.google.dev/gemini-api/docs/thought-signatures",
-    varies="By model",
+    varies="By model. In Chat, only on Gemini, and a warning behind a gateway",
     fix="Adds Google's placeholder signature",
     error_words="missing a thought_signature",
 )
@@ -100,7 +101,7 @@ def _signature_violations(history: History) -> Iterator[Violation]:
     for call in steps.values():
         if not key_in(call.raw, SIGNATURE):
             key = SIGNATURE[CALL.index(key_in(call.raw, CALL))]
-            fix = replace((*call.path, key), _PLACEHOLDER_SIGNATURE)
+            fix = replace((*call.path, key), PLACEHOLDER_SIGNATURE)
             yield from UNSIGNED_CALL.at(call.at, [fix], call.name).where(refused)
 
 

@@ -1,9 +1,10 @@
 """OpenAI Chat Completions, as typed in https://github.com/openai/openai-python"""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
 
+from wholeturn._formats.shared.models import needs_alternation
 from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, content_text
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, insert, replace
@@ -13,7 +14,7 @@ from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import KnownKeys
 
-from . import rules
+from . import alternation, other_models, rules
 from .errors import WORDINGS
 
 
@@ -68,7 +69,17 @@ class OpenAIChat(Format):
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
         return "", [*as_dicts(body.get("tools")), *as_dicts(body.get("functions"))]
 
+    def alternates(self, history: History) -> bool:
+        return needs_alternation(history.model) is not False
+
+    def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
+        return other_models.anchors(history, kept_old)
+
     def ties(self, history: History) -> Iterable[tuple[int, int]]:
+        waits = alternation.waits_for_user(history) if self.alternates(history) else ()
+        return [*self._pair_ties(history), *((reply, user) for reply, user in waits if user is not None)]
+
+    def _pair_ties(self, history: History) -> Iterable[tuple[int, int]]:
         # Full pairing would double the time of `fit`, and only a stray result can tie two turns.
         waiting: set[Any] = set()
         with suppress(AttributeError, TypeError):  # SDK objects and wrong types take the full path.

@@ -1,19 +1,19 @@
 """What OpenAI's Chat Completions API refuses."""
 
-import re
 from collections.abc import Iterator
 
 from wholeturn._formats.shared import message_rules, pair_rules
-from wholeturn._model.data import as_dict, to_json
+from wholeturn._formats.shared.models import is_mistral, is_openai
+from wholeturn._model.data import Path, as_dict, to_json
 from wholeturn._model.edits import drop, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 
+from . import other_models
+
 # Ids have a limit. It is widely reported as 40, but not documented, so only twice that is an error.
 _USUAL_ID_LIMIT = 40
-_REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
-_OPENAI_MODEL = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d)(?!oss)")
 
 
 def violations(history: History) -> Iterator[Violation]:
@@ -31,12 +31,20 @@ def violations(history: History) -> Iterator[Violation]:
             yield from _call_violations(history, call)
     yield from _message_violations(history)
     yield from _role_violations(history)
+    yield from pair_rules.valid_names(history, _name_at, strict=is_mistral(history.model))
+    yield from other_models.violations(history)
+
+
+def _name_at(part: Part) -> Path | None:
+    if part.kind == "result" or part.path[1] == "function_call":
+        return ("name",) if part.kind == "call" or "name" in part.raw else None
+    return next(((key, "name") for key in ("function", "custom") if as_dict(part.raw.get(key))), None)
 
 
 def _call_violations(history: History, call: Part) -> Iterator[Violation]:
     if not call.id or len(call.id) > _USUAL_ID_LIMIT:
         fix = pair_rules.renamed(history, call) if call.name else [drop(call.path)]
-        sure = not call.id or (len(call.id) > 2 * _USUAL_ID_LIMIT and _OPENAI_MODEL.match(history.model))
+        sure = not call.id or (len(call.id) > 2 * _USUAL_ID_LIMIT and is_openai(history.model))
         yield from pair_rules.BAD_CALL_ID.at(call.at, fix, call.label).where(True if sure else None)
     function = as_dict(call.raw.get("function"))
     if function and not isinstance(function.get("arguments"), str):
@@ -61,7 +69,7 @@ def _message_violations(history: History) -> Iterator[Violation]:
             yield message_rules.MALFORMED_CONTENT.at(index, [replace((index, "tool_calls"), [calls])])
         elif not calls and message.get("content") in (None, []):
             # Other servers send the model's reasoning beside the content, and it must not be lost.
-            if message["role"] == "tool" or any(map(message.get, _REASONING_KEYS)):
+            if message["role"] == "tool" or any(map(message.get, other_models.REASONING_KEYS)):
                 yield message_rules.EMPTY_MESSAGE.at(index, [replace((index, "content"), "")])
             elif not (history.parts[index] or message.get("refusal") or message.get("audio")):
                 yield message_rules.EMPTY_MESSAGE.at(index, [drop((index,))])

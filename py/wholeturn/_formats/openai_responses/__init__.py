@@ -97,7 +97,8 @@ class OpenAIResponses(Format):
         if side == "other" or not payloads:
             payloads = [{key: value for key, value in message.items() if key not in _NOT_SHOWN}]
         text = "\n".join(map(content_text, payloads))
-        name = "" if side.endswith("result") else as_text(message.get("name")) or kind
+        unnamed = "" if kind == "function_call" else kind  # A built-in tool goes by its type.
+        name = "" if side.endswith("result") else as_text(message.get("name")) or unnamed
         return [Part(side, (index,), message, text, call_id, name)]
 
     def unread(self, message: Json, parts: list[Part]) -> Unread:

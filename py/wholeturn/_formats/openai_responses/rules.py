@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from wholeturn._formats.shared import message_rules, pair_rules, server_rules
-from wholeturn._model.data import Json, as_text, to_json
+from wholeturn._formats.shared.models import is_openai
+from wholeturn._model.data import Json, Path, as_text, to_json
 from wholeturn._model.edits import Edit, drop, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
+from wholeturn._model.parts import Part
 
 from .items import continues_stored, needs_reasoning, repeated_outputs, side_of, type_of, without_reasoning
 
@@ -26,7 +28,12 @@ def violations(history: History) -> Iterator[Violation]:
     yield from message_rules.known_roles(history, history.format.role_names)
     yield from _pair_violations(history)
     yield from _item_violations(history)
+    yield from pair_rules.valid_names(history, _name_at)
     yield from _reasoning_violations(history)
+
+
+def _name_at(part: Part) -> Path | None:
+    return ("name",) if part.raw.get("type") == "function_call" else None
 
 
 def _pair_violations(history: History) -> Iterator[Violation]:
@@ -127,6 +134,14 @@ REASONING_NOT_STORED = Rule(
     fix="Removes the item, and the ids of those that it led to; nothing if one of them needs its id",
 )
 
+FOREIGN_REASONING = Rule(
+    "foreign-reasoning",
+    "OpenAI's models refuse a reasoning item that has `content`, as other makers' models write it.",
+    source="https://github.com/router-for-me/CLIProxyAPI/issues/5825",
+    varies="Only on OpenAI's own models. Warning where the model is not known",
+    fix="Removes the item, and the ids of those that it led to; nothing if one of them needs its id",
+)
+
 
 def _reasoning_violations(history: History) -> Iterator[Violation]:
     items = history.messages
@@ -141,9 +156,12 @@ def _reasoning_violations(history: History) -> Iterator[Violation]:
             rule = REASONING_WITHOUT_FOLLOWER
         elif history.body.get("store") is False and not items[index].get("encrypted_content"):
             rule = REASONING_NOT_STORED
+        elif items[index].get("content") and (is_openai(history.model) or not history.model):
+            rule = FOREIGN_REASONING
         if rule:
             led = range(index, min(limit, end))
             fix = [edit for i in led for edit in without_reasoning(history, i)]
-            needed = rule is REASONING_NOT_STORED and any(needs_reasoning(items[i]) for i in led)
-            yield rule.at(index, [] if needed else fix, item_id)
+            needed = rule is not REASONING_WITHOUT_FOLLOWER and any(needs_reasoning(items[i]) for i in led)
+            violation = rule.at(index, [] if needed else fix, item_id)
+            yield violation.doubted() if rule is FOREIGN_REASONING and not history.model else violation
         limit = index

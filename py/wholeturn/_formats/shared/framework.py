@@ -7,6 +7,7 @@ from wholeturn._model.data import Json, as_dicts, as_text
 from wholeturn._model.history import Format, History
 
 from . import claude_rules
+from .models import needs_alternation
 from .openai_content import content_text
 
 
@@ -21,6 +22,9 @@ class Framework(Format):
 
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
         return content_text(body.get("system")), as_dicts(body.get("tools"))
+
+    def alternates(self, history: History) -> bool:
+        return needs_alternation(history.model) is not False
 
     def binds_thinking(self, history: History) -> bool | None:
         if "claude" in history.model.lower():

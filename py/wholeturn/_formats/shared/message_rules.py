@@ -52,7 +52,7 @@ STARTS_WITH_ASSISTANT = Rule(
     "starts-with-assistant",
     "The history must open with a user message here.",
     source="https://github.com/strands-agents/harness-sdk/issues/2085",
-    varies="By model in Bedrock. In Gemini, only if it opens on a call",
+    varies="By model in Bedrock. In Gemini, and as a warning on Mistral, only if it opens on a call",
     fix="Adds a user message",
     error_words="must start with a user message",
     never_caused=True,

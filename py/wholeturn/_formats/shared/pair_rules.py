@@ -1,15 +1,19 @@
 """Rules on calls and their results that several providers share. Each format picks its own."""
 
 import json
+import re
+from binascii import crc32
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from wholeturn._model.data import Json, as_dict
+from wholeturn._model.data import Json, Path, as_dict
 from wholeturn._model.edits import Edit, drop, insert, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
+
+from .models import is_mistral
 
 ORPHAN_RESULT = Rule(
     "orphan-result",
@@ -170,11 +174,38 @@ def valid_ids(history: History, is_valid: Callable[[str], object]) -> Iterator[V
 
 
 def renamed(history: History, call: Part) -> list[Edit]:
-    """Give a call and its result an id that every API takes."""
+    """Give a call and its result an id that the API takes."""
     fresh = f"wholeturn_{call.at}_{call.path[-1]}"
+    if is_mistral(history.model):
+        fresh = f"w{crc32(fresh.encode()):08x}"  # Nine letters or digits.
     updates = (result for earlier, result in history.pairing.updates if earlier is call)
     halves = (call, history.answers.get(call.path), *updates)
     return [history.format.rename(half, fresh) for half in halves if half]
+
+
+BAD_CALL_NAME = Rule(
+    "bad-call-name",
+    "This call's tool name is missing, too long or has a character that is not allowed.",
+    source="https://github.com/continuedev/continue/issues/5091",
+    varies="Only Bedrock and Mistral limit the length and the characters, to 64 letters, digits, `_` or `-`",
+    fix="Writes `unnamed_tool`, or the nearest name that is allowed",
+    stage=Stage.EXTRAS,
+)
+_NOT_IN_NAMES = re.compile("[^a-zA-Z0-9_-]")
+_MAX_NAME = 64
+
+
+def valid_names(
+    history: History, name_at: Callable[[Part], Path | None], *, strict: bool = False
+) -> Iterator[Violation]:
+    """`name_at` says where in a call or a result the tool's name belongs, if it has a place for one."""
+    for call in history.find("call"):
+        allowed = _NOT_IN_NAMES.sub("_", call.name)[:_MAX_NAME] if strict else call.name
+        if (not call.name or call.name != allowed) and name_at(call):
+            halves = filter(None, (call, history.answers.get(call.path)))
+            places = ((*half.path, *steps) for half in halves if (steps := name_at(half)))
+            fix = [replace(place, allowed or "unnamed_tool") for place in places]
+            yield BAD_CALL_NAME.at(call.at, fix, call.name or call.id)
 
 
 BAD_ARGUMENTS = Rule(

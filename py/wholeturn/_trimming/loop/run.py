@@ -91,16 +91,16 @@ def last_compaction(run: Run, end: int) -> int:
 def edited(window: Window, meter: Meter, edits: Iterable[Edit]) -> Steps[list[Sent]]:
     """The window after edits to the history that `meter` has made of it."""
     by_message: dict[int, list[Edit]] = {}
-    notes: dict[int, Edit] = {}
+    notes: dict[int, list[Edit]] = {}
     for edit in edits:
         if edit.action == "insert" and len(edit.path) == 1:
-            notes[int(edit.path[0])] = edit
+            notes.setdefault(int(edit.path[0]), []).append(edit)
         else:
             by_message.setdefault(int(edit.path[0]), []).append(edit)
 
     after: list[Sent] = []
     for position, sent in enumerate(window):
-        if note := notes.get(position):
+        for note in notes.get(position, ()):
             (cost,) = yield from meter.count([note.value])
             after.append(Sent(None, cost, note.value, note.reason))
         if not (own := by_message.get(position)):

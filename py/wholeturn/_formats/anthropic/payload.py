@@ -1,0 +1,124 @@
+"""What Anthropic refuses before it reads the conversation: broken text, and images or a body too large."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from wholeturn._formats.shared import claude_rules, images
+from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
+from wholeturn._model.edits import MARK, Edit, drop, replace
+from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.findings import Rule, Stage, Violation
+from wholeturn._model.history import History
+
+_VISION = "https://platform.claude.com/docs/en/build-with-claude/vision"
+_MAX_BYTES = 32 * 1024 * 1024
+_MAX_SIDE = 8000
+_MANY_IMAGES, _MAX_SIDE_AMONG_MANY = 20, 2000
+_MAX_IMAGES, _MAX_IMAGES_IN_SMALL_WINDOW = 600, 100
+_SURROGATE = re.compile("[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]")
+
+LONE_SURROGATE = Rule(
+    "lone-surrogate",
+    "A text here holds half of a character, as when it is cut in the middle of an emoji.",
+    source="https://github.com/anthropics/claude-code/issues/56064",
+    fix="Puts the replacement character, U+FFFD, in its place",
+    error_words="surrogate in string",
+)
+REQUEST_TOO_LARGE = Rule("request-too-large", "The API takes a request of at most 32 MB.", source=_VISION)
+
+
+def violations(history: History) -> Iterator[Violation]:
+    yield from _image_violations(history)
+    settings = {key: value for key, value in history.body.items() if key != history.key}
+    try:
+        written = to_json([settings, history.messages])
+    except UnreadableHistory:
+        return  # What JSON cannot hold has no size, and may have no end to walk to.
+    # Writing the request out is far quicker than walking it, so it is walked only to find a known fault.
+    try:
+        size = len(written.encode())
+    except UnicodeEncodeError:
+        size = len(written.encode(errors="replace"))
+        for place, value in (*settings.items(), *enumerate(history.messages)):
+            if fix := list(_without_surrogates(value, (place,))):
+                yield LONE_SURROGATE.at(place if isinstance(place, int) else None, fix)
+    if size > _MAX_BYTES:
+        yield REQUEST_TOO_LARGE.at(None)
+
+
+def _without_surrogates(value: Any, path: Path) -> Iterator[Edit]:
+    if isinstance(value, str) and _SURROGATE.search(value):
+        yield replace(path, _SURROGATE.sub("\ufffd", value))
+    for key, item in (*enumerate(as_list(value)), *as_dict(value).items()):
+        if isinstance(key, str) and _SURROGATE.search(key):
+            yield from (drop((*path, key)), replace((*path, _SURROGATE.sub("\ufffd", key)), item))
+        else:
+            yield from _without_surrogates(item, (*path, key))
+
+
+IMAGE_TOO_LARGE = Rule(
+    "image-too-large",
+    "An image may be 8000 pixels a side, or 2000 once the request holds more than 20 images.",
+    source=_VISION,
+    fix="Puts a line of text in place of a tool's image; nothing for the user's own",
+    error_words="image dimensions exceed",
+    stage=Stage.EXTRAS,
+)
+TOO_MANY_IMAGES = Rule(
+    "too-many-images",
+    "A request may hold 600 images, or 100 on a model with a window of 200,000 tokens.",
+    source=_VISION,
+    varies="Warning from 101 to 600 where the model's window is not known",
+)
+WRONG_MEDIA_TYPE = Rule(
+    "wrong-media-type",
+    "This image's `media_type` is not the type of its data.",
+    source="https://github.com/anthropics/claude-code/issues/12064",
+    fix="Writes the type that the data has",
+    error_words="does not match the provided media type",
+)
+
+
+def _image_violations(history: History) -> Iterator[Violation]:
+    found = [(path, block) for path, block in media_blocks(history) if block["type"] == "image"]
+    longest = _MAX_SIDE_AMONG_MANY if len(found) > _MANY_IMAGES else _MAX_SIDE
+    from_tools = {result.path for result in history.find("result")} if found else set()
+    for path, block in found:
+        index, source = int(path[0]), as_dict(block.get("source"))
+        start = images.decoded(as_text(source.get("data")), images.HEADER_BYTES)
+        if (media_type := images.media_type_of(start)) and media_type != source.get("media_type"):
+            yield WRONG_MEDIA_TYPE.at(
+                index, [replace((*path, "source", "media_type"), media_type)], media_type
+            )
+        width, height = images.size_of(start)
+        if max(width, height) > longest:
+            # A tool can be asked for its image again. The user's may be the only copy.
+            text = f"{MARK} An image of {width}x{height} pixels was removed. The limit is {longest} a side."
+            fix = [replace(path, history.format.text_block(text))] if path[:3] in from_tools else []
+            yield IMAGE_TOO_LARGE.at(index, fix, f"{width}x{height}")
+    if len(found) > _MAX_IMAGES_IN_SMALL_WINDOW:
+        refused = len(found) > _MAX_IMAGES or _has_small_window(history.model)
+        yield from TOO_MANY_IMAGES.at(None, detail=str(len(found))).where(refused)
+
+
+def _has_small_window(model: str) -> bool | None:
+    large = claude_rules.since(model, 4, 6)
+    if large is None or (not large and "sonnet-4" in model):  # These have a large window as an option.
+        return None
+    return not large
+
+
+def media_blocks(history: History) -> Iterator[tuple[Path, Json]]:
+    """The images and documents, with those inside a result or a document."""
+    for part in history.find("media", "result"):
+        yield from _media_in(part.raw, part.path)
+
+
+def _media_in(block: Json, path: Path) -> Iterator[tuple[Path, Json]]:
+    if block.get("type") in ("image", "document"):
+        yield path, block
+        block, path = as_dict(block.get("source")), (*path, "source")
+    for position, inner in enumerate(as_dicts(block.get("content"))):
+        if inner.get("type") in ("image", "document") and len(path) < 8:  # No valid block lies deeper.
+            yield from _media_in(inner, (*path, "content", position))
