@@ -41,7 +41,14 @@ def serve(port: int) -> None:
 
 
 def test(arguments: Sequence[str]) -> None:
-    """Run every test, on all cores. Further arguments go to pytest: -n0 runs one test at a time."""
+    """Run every test, on all cores. Further arguments go to pytest: -n0 runs one test at a time.
+
+    With --live it runs none of them, and sends tests/cases to the providers whose API keys are set.
+    """
+    if "--live" in arguments:
+        set_up()
+        run(PYTHON, "-m", "tests.live", *(argument for argument in arguments if argument != "--live"))
+        return
     set_up("--group", "frameworks")
     # Container images often set this, and every process would then compile the SDKs afresh.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -10,6 +10,7 @@ the package, so that it can judge the package's output.
 
 import contextlib
 import json
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,7 +27,7 @@ BROWSER_HEADER = "anthropic-dangerous-direct-browser-access"
 _COUNTED = {"model", "messages", "system", "tools", "tool_choice", "thinking", "output_config"}
 _COUNTED |= {"cache_control", "speed"}
 _BETA = {"context_management", "mcp_servers", "compaction"}
-_RESPONSES_SETTINGS = {"include", "prompt_cache_key", "reasoning", "stream", "text"}
+_RESPONSES_SETTINGS = {"include", "max_output_tokens", "prompt_cache_key", "reasoning", "stream", "text"}
 _PARAMETERS = {
     COUNT: _COUNTED,
     MESSAGES: {*_COUNTED, "max_tokens", "metadata", "stop_sequences", "stream"},
@@ -74,6 +75,7 @@ class Provider:
 
     failure: str | None = None
     fail_after: int = 0  # How many requests are answered before the failure sets in.
+    canned: object = None  # If set, every request gets this as the JSON of a 200.
     window: int | None = None  # A larger prompt can be counted but not sent.
     count: Callable[[dict], int] = tokens_of
     reply: Callable[[dict], str | tuple[str, dict]] = lambda body: "A summary from the loopback model."
@@ -111,6 +113,8 @@ class Provider:
             raise ConnectionAbortedError
         if failure == "garbage":
             status, answer = 200, "<html>Sign in to this network</html>"
+        elif self.canned is not None:
+            status, answer = 200, self.canned
         elif error := ERRORS.get(failure) or self._refusal(path, headers, body):
             status, answer = error[0], {"type": "error", "error": {"type": error[1], "message": error[2]}}
         elif path == COUNT:
@@ -141,8 +145,18 @@ def _problems(path, headers, body):
     yield from (f"{key}: Field required" for key in required if not body.get(key))
     if path in (COUNT, MESSAGES) and "anthropic-version" not in headers:
         yield "anthropic-version: header is required"
+    if path == COUNT:
+        yield from _uncountable(body)
     judge = {CHAT: _chat_problems, RESPONSES: _responses_problems}.get(path, _anthropic_problems)
     yield from judge(messages_in(body))
+
+
+def _uncountable(body):
+    for tool in body.get("tools", ()):
+        if tool.get("type", "").startswith(("web_", "code_execution", "tool_search", "mcp_")):
+            yield f"Server tools are not supported in the count_tokens endpoint: {tool['type']}."
+    if "mcp_servers" in body or re.search(r'"source": {"type": "(url|file)"', json.dumps(body)):
+        yield "This input is not supported in the token counting endpoint."
 
 
 def _anthropic_problems(messages):

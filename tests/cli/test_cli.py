@@ -29,6 +29,7 @@ user 900 tool_result
 REPORT = "dropped: 1 2\nkept: 0 3 4 5 6 7 8 (8,200 tokens)\n"
 ORPHAN = "user 10 task\nassistant 5 text\nuser 20 tool_result\n"
 BODY = sound(random.Random(3), "anthropic", turns=40, body=True, extras=False)
+BODY["tools"].pop()  # The server tool, which count_tokens does not count.
 HALF = count(BODY) // 2
 PROGRAM = [sys.executable, "-m", "wholeturn"]
 

@@ -3,11 +3,13 @@
 import asyncio
 import json
 import random
+import subprocess
 import sys
 
 import anthropic
 import pytest
 
+import wholeturn
 from tests.histories import FORMATS, damaged, messages_of, sound
 from tests.loopback import COUNT, KEY, MESSAGES, tokens_of
 from wholeturn import afit, check, claude, fit, repair
@@ -17,7 +19,10 @@ THINKING = {"type": "adaptive"}
 
 
 def run_of(format="anthropic", turns=40):
-    return sound(random.Random(1), format, turns=turns, body=True, extras=False)
+    body = sound(random.Random(1), format, turns=turns, body=True, extras=False)
+    if format == "anthropic":  # Without its server tool, which the endpoint does not count.
+        body["tools"] = [tool for tool in body["tools"] if "input_schema" in tool]
+    return body
 
 
 @pytest.fixture
@@ -131,6 +136,54 @@ def test_every_failure_is_one_clear_error(provider, kind, option, failure, cause
     with pytest.raises(claude.ClaudeError, match=cause) as raised:
         fit_with(kind, provider, run_of(), 4_000, option, timeout=timeout, max_retries=0)
     assert KEY not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {},
+        {"input_tokens": "12", "content": "A summary."},
+        {"input_tokens": True, "content": 7},
+        {"input_tokens": -1, "content": [None, "A summary."]},
+        {"input_tokens": None, "content": [{"type": "text"}]},
+        {"input_tokens": [], "content": [{"type": "text", "text": 7}]},
+        {"content": [{"type": "thinking", "thinking": "Hmm."}], "stop_reason": "max_tokens"},
+    ],
+)
+@pytest.mark.parametrize(("kind", "option"), [("sync", "summarise"), ("async", "count_request")])
+def test_a_malformed_reply_is_the_same_clear_error(provider, kind, option, reply):
+    provider.canned = reply
+    with pytest.raises(claude.ClaudeError, match="holds no answer"):
+        fit_with(kind, provider, run_of(), 4_000, option)
+
+
+def test_a_summary_that_was_cut_off_says_so_even_once_it_is_shortened(provider):
+    provider.canned = {"content": [{"type": "text", "text": "Step. " * 2_000}], "stop_reason": "max_tokens"}
+    result = fit_with("sync", provider, run_of(), 4_000, "summarise")
+    assert "earlier messages: (incomplete: it was cut off) Step." in json.dumps(result.history)
+
+
+def test_what_the_endpoint_refuses_is_estimated_and_not_sent(provider, client):
+    linked = {"type": "image", "source": {"type": "url", "url": "https://example.invalid/jars.png"}}
+    uploaded = {"type": "document", "source": {"type": "file", "file_id": "file_1"}}
+    messages = [
+        {"role": "user", "content": [uploaded]},
+        {"role": "assistant", "content": [{"type": "tool_use", "id": "a", "name": "look", "input": {}}]},
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "a", "content": [linked]}]},
+    ]
+    tools = [{"type": "web_search_20250305", "name": "web_search"}, {"type": "mcp_toolset"}]
+    body = {"model": MODEL, "messages": messages, "tools": tools, "mcp_servers": [{"name": "pantry"}]}
+    result = fit(body, 100_000, count_request=claude.counter(client))
+    (request,) = provider.requests
+    assert result.history == body
+    assert [tool["name"] for tool in request.body["tools"]] == ["web_search"]
+    left_out = wholeturn.count(body) - wholeturn.count(request.body)
+    assert result.tokens == tokens_of(request.body) + left_out
+    assert left_out > 2_000
+
+
+def test_the_module_is_an_attribute_of_the_package():
+    subprocess.run([sys.executable, "-c", "import wholeturn; wholeturn.claude.counter"], check=True)
 
 
 def test_a_failure_late_in_the_search_is_not_hidden(provider, client):

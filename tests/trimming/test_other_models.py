@@ -59,6 +59,14 @@ def test_a_reply_that_waits_for_the_user_stays_but_later_turns_can_be_dropped():
     assert smallest(messages, model=MISTRAL).dropped == [4, 5]
 
 
+def test_a_frameworks_messages_get_the_reply_too():
+    kinds = ["human", "ai", "human", "ai", "human"]
+    messages = [{"type": kind, "data": {"type": kind, "content": "jam " * 100}} for kind in kinds]
+    noted = fit(messages, count(messages, model=MISTRAL) - 1, model=MISTRAL, note=True).history
+    assert [message["type"] for message in noted] == kinds
+    assert noted[1]["data"]["content"] == LEAD_IN
+
+
 def test_on_bedrock_a_note_is_not_joined_to_a_result():
     messages = [{"role": "user", "content": [{"text": "Count the jars."}]}]
     for name in "abc":

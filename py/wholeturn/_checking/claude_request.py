@@ -1,28 +1,67 @@
-"""What Claude's count_tokens endpoint is sent, by the SDK and by the page alike."""
+"""What Claude's count_tokens endpoint is sent, by the SDK and by the page alike.
 
+https://platform.claude.com/docs/en/build-with-claude/token-counting
+"""
+
+from collections.abc import Iterator
 from typing import Any
 
+from wholeturn._counting.meter import Meter
 from wholeturn._formats import FORMATS, view
-from wholeturn._model.data import Json
+from wholeturn._formats.anthropic.payload import media_blocks
+from wholeturn._model.data import Json, as_dict, as_dicts, as_text
+from wholeturn._model.edits import Edit, drop, replace
+from wholeturn._model.history import History
 
 from .repair import repair_view
 
 _MEASURABLE = next(name for name, format in FORMATS.items() if format.measurable)
 # The endpoint refuses the rest of a request, such as max_tokens and stream.
 _STABLE = ("system", "tools", "tool_choice", "thinking", "output_config", "cache_control", "speed")
-BETA = ("context_management", "mcp_servers", "compaction", "betas")
+BETA = ("context_management", "compaction", "resumption", "betas")
+_SERVER_TOOLS = ("web_search", "web_fetch", "code_execution", "tool_search")  # It does take the advisor.
 
 
-def countable(request: Any, defaults: Json) -> Json:
-    """The parameters that count a message list or a body. What the body has wins over `defaults`.
-
-    The endpoint refuses what the API refuses, such as a split pair. A history that came with such an error
-    is therefore counted as `repair` leaves it, which is the form in which it can be sent.
-    """
+def counted_part(request: Any, defaults: Json) -> History:
+    """What bears on the size of a message list or a body. What the body has wins over `defaults`."""
     history = view(request, _MEASURABLE)
     given = {**defaults, **{key: value for key, value in history.body.items() if value is not None}}
     if not given.get("model"):
         raise ValueError("counting needs a model: name it in the request body or as model=")
-    taken = {key: given[key] for key in ("model", *_STABLE, *BETA) if given.get(key) is not None}
-    sendable: Json = repair_view(view({**taken, "messages": list(history.originals)}, _MEASURABLE)).history
-    return sendable
+    keys = ("model", "mcp_servers", *_STABLE, *BETA)
+    taken = {key: given[key] for key in keys if given.get(key) is not None}
+    return view({**taken, "messages": list(history.originals)}, _MEASURABLE)
+
+
+def countable(history: History) -> Json:
+    """The parameters for the endpoint.
+
+    The endpoint refuses what the API refuses, such as a split pair. A history that came with such an error
+    is therefore counted as `repair` leaves it, which is the form in which it can be sent.
+    """
+    sendable = history.reopened(repair_view(history).history)
+    parameters: Json = sendable.edited(_without_uncountable(sendable))
+    return parameters
+
+
+def left_out(history: History) -> int:
+    """The estimate for what `countable` does not send, which is to be added to the endpoint's answer."""
+    if not (edits := list(_without_uncountable(history))):
+        return 0
+    lean = history.reopened(history.edited(edits))
+    return max(Meter.offline(history).total - Meter.offline(lean).total, 0)
+
+
+def _without_uncountable(history: History) -> Iterator[Edit]:
+    """The endpoint refuses server tools, MCP servers, and media that is given by URL or file id."""
+    if "mcp_servers" in history.body:
+        yield drop(("mcp_servers",))
+    for position, tool in enumerate(as_dicts(history.body.get("tools"))):
+        if tool.get("type") == "mcp_toolset":
+            yield drop(("tools", position))
+        elif as_text(tool.get("type")).startswith(_SERVER_TOOLS):
+            # A plain tool keeps the name declared, for `tool_choice` and whatever else refers to it.
+            yield replace(("tools", position), {"name": tool.get("name"), "input_schema": {"type": "object"}})
+    for path, block in media_blocks(history):
+        if as_dict(block.get("source")).get("type") in ("url", "file"):
+            yield replace(path, history.format.text_block(block["type"]))

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from wholeturn._checking.claude_request import countable
+from wholeturn._checking.claude_request import countable, counted_part
 from wholeturn._counting.estimate import Estimator
 from wholeturn._model.data import to_json
 
@@ -41,7 +41,7 @@ def measure(session: Session) -> Candidate | Measured:
         plan, _ = session.plan
         estimate = session.meter.fixed + Fates(session, plan).sent() + (plan.note.tokens if plan.note else 0)
         return {"estimated": estimate, "calls": len(session.measured or ()) // 2}
-    parameters = countable(found.candidate, {"model": model})
+    parameters = countable(counted_part(found.candidate, {"model": model}))
     betas = parameters.pop("betas", ())
     return {
         "body": to_json({**parameters, "model": model}),

@@ -8,6 +8,7 @@ its next candidate. So a measurement outlasts a reload and fits into a link, lik
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from wholeturn._checking.claude_request import left_out
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.steps import Callables, run
 from wholeturn._trimming.ladder import Ladder
@@ -31,12 +32,13 @@ def search(ladder: Ladder, room: int, measured: Sequence[int], offline: Callable
     pairs = zip(measured[::2], measured[1::2], strict=False)
 
     def count_request(candidate: Any) -> int:
-        messages = len(ladder.outline.history.reopened(candidate))
+        history = ladder.outline.history.reopened(candidate)
+        messages = len(history)
         counted_messages, tokens = next(pairs, (None, 0))
         # An old link's counts may be those of other candidates, since the estimate guides the search.
         if counted_messages != messages:
             raise _Stop(Unmeasured(candidate, messages))
-        return tokens + ladder.outline.meter.unlogged
+        return tokens + left_out(history) + ladder.outline.meter.unlogged
 
     try:
         return run(measured_plan(ladder, room), {**offline, "count_request": count_request})

@@ -40,9 +40,11 @@ def violations(history: History) -> Iterator[Violation]:
         size = len(written.encode())
     except UnicodeEncodeError:
         size = len(written.encode(errors="replace"))
-        for place, value in (*settings.items(), *enumerate(history.messages)):
-            if fix := list(_without_surrogates(value, (place,))):
-                yield LONE_SURROGATE.at(place if isinstance(place, int) else None, fix)
+        if fix := list(_without_surrogates(settings, ())):
+            yield LONE_SURROGATE.at(None, fix)
+        for index, message in enumerate(history.messages):
+            if fix := list(_without_surrogates(message, (index,))):
+                yield LONE_SURROGATE.at(index, fix)
     if size > _MAX_BYTES:
         yield REQUEST_TOO_LARGE.at(None)
 
@@ -50,7 +52,9 @@ def violations(history: History) -> Iterator[Violation]:
 def _without_surrogates(value: Any, path: Path) -> Iterator[Edit]:
     if isinstance(value, str) and _SURROGATE.search(value):
         yield replace(path, _SURROGATE.sub("\ufffd", value))
-    for key, item in (*enumerate(as_list(value)), *as_dict(value).items()):
+    for position, item in enumerate(as_list(value)):
+        yield from _without_surrogates(item, (*path, position))
+    for key, item in as_dict(value).items():
         if isinstance(key, str) and _SURROGATE.search(key):
             yield from (drop((*path, key)), replace((*path, _SURROGATE.sub("\ufffd", key)), item))
         else:

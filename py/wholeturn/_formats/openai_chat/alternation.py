@@ -4,7 +4,6 @@ Their chat templates count user messages and replies without calls, and pass ove
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from wholeturn._formats.shared.models import is_mistral, needs_alternation
 from wholeturn._model.edits import CONTINUE, NO_REPLY, Edit, insert
@@ -35,15 +34,15 @@ USER_AFTER_RESULT = Rule(
 
 def violations(history: History) -> Iterator[Violation]:
     roles, refused = history.roles, needs_alternation(history.model)
-    for before, index in pairwise([None, *_speakers(history)]):
+    speakers = _speakers(history)
+    for before, index in zip([None, *speakers], speakers, strict=False):
         repeats = roles[index] == ("assistant" if before is None else roles[before])
         after_result = index > 0 and (roles[index - 1], roles[index]) == ("tool", "user")
         if after_result and is_mistral(history.model) and not (repeats and refused):
             yield USER_AFTER_RESULT.at(index, [_missing_message(history, before, index)])
         elif repeats:
-            yield from ROLES_NOT_ALTERNATING.at(index, [_missing_message(history, before, index)]).where(
-                refused
-            )
+            fix = _missing_message(history, before, index)
+            yield from ROLES_NOT_ALTERNATING.at(index, [fix]).where(refused)
 
 
 def _missing_message(history: History, before: int | None, index: int) -> Edit:
