@@ -94,3 +94,10 @@ def test_all_but_the_stable_names_are_named_by_content(site):
 )
 def test_licences_are_shipped(site, name):
     assert name in site.files["licenses.txt"].decode()
+
+
+def test_each_library_listed_inside_pyodide_has_its_notice(site):
+    licences = site.files["licenses.txt"].decode()
+    listed = re.findall(r"^  (\S+) +https://", licences, re.MULTILINE)
+    assert {"musl", "libffi", "Zstandard"} < set(listed)
+    assert set(re.findall(r"^(\S+), in Pyodide$", licences, re.MULTILINE)) == set(listed)

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { sources } from "./bundle.js";
 import { readFolder, text, web } from "./files.js";
 
@@ -11,9 +11,11 @@ export function licenses(micropipFolder) {
   // Pyodide's package has no licence file. runtime-notices.txt speaks for it.
   packages.delete("node_modules/pyodide");
   const micropip = [...readFolder(micropipFolder)].filter(([path]) => /\/LICENSE[.A-Z]*$/.test(path));
+  const insidePyodide = [...readFolder(web("build/notices"))];
   const sections = [
     ["wholeturn", text("../LICENSE")],
     [`${title("node_modules/pyodide")} and what it is built from`, text("build/runtime-notices.txt")],
+    ...insidePyodide.map(([file, notice]) => [`${basename(file, ".txt")}, in Pyodide`, notice]),
     ...micropip,
     ...[...packages].sort().map((folder) => [title(folder), licenseIn(web(folder))]),
   ];
