@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.assignments.classroom import ASSIGNMENT, HAND_IN, SAMPLES, hand_in
 from wholeturn._assignments.assignment import fingerprint, read_assignment
 from wholeturn._assignments.hand_in import identity, read_hand_in
-from wholeturn._assignments.problems import Refused
+from wholeturn._model.errors import Refused
 
 SAVED = (SAMPLES / "hand-in-v1.json").read_text("utf-8")
 

@@ -54,10 +54,13 @@ BYTES_UNTIL = """(moment) => performance.getEntries()
   .reduce((sum, entry) => sum + entry.encodedBodySize, 0)"""
 
 
-class SlowHost(Server):
+class FastHost(Server):
+    sent = 0  # Only the slow one counts.
+
+
+class SlowHost(FastHost):
     """Every request waits its latency, and all answers share one link."""
 
-    sent = 0
     _free_at = 0.0
     _link = threading.Lock()
 
@@ -103,10 +106,10 @@ def visit(browser, url):
     return page, page.evaluate("times")
 
 
-def one_round(playwright, files):
+def one_round(playwright, files, host_type):
     with (
         tempfile.TemporaryDirectory() as profile,
-        SlowHost(files, gzip=True, headers={"Cache-Control": "max-age=600"}) as host,  # As GitHub Pages does.
+        host_type(files, gzip=True, headers={"Cache-Control": "max-age=600"}) as host,  # As on GitHub Pages.
         playwright.chromium.launch_persistent_context(
             profile, executable_path=find_chromium(playwright), locale="en-US"
         ) as browser,
@@ -129,15 +132,18 @@ def main():
         for files in sites.values():
             for body in files.values():
                 compressed(body)  # Ahead of the clock.
-        rounds = [
-            {name: one_round(playwright, files) for name, files in sites.items()} for _ in range(ROUNDS)
-        ]
+
+        def both_links(files):
+            unthrottled = one_round(playwright, files, FastHost)["cold"]
+            return one_round(playwright, files, SlowHost) | {"unthrottled": unthrottled}
+
+        rounds = [{name: both_links(files) for name, files in sites.items()} for _ in range(ROUNDS)]
 
     def median(site, figure):
         return statistics.median(each[site][figure] for each in rounds)
 
     print(f"20 Mbit/s, 40 ms a request, gzip; medians of {ROUNDS} interleaved rounds")
-    for start, target in ("cold", 0.6), ("warm", 0.5):
+    for start, target in ("cold", 0.45), ("warm", 0.35), ("unthrottled", 0.5):
         ours, stock = median("ours", start), median("stock", start)
         ratios = sorted(each["ours"][start] / each["stock"][start] for each in rounds)
         print(
@@ -145,8 +151,8 @@ def main():
             f" (rounds {ratios[0]:.2f} to {ratios[-1]:.2f}; target {target}x)"
         )
     ours = {figure: median("ours", figure) for figure in rounds[0]["ours"]}
-    print(f"first drawn result: {ours['drawn']:.2f} s, {ours['first']:.1f} KB (target 50 KB)")
-    print(f"first live result: {ours['size']:.2f} MB, stock {median('stock', 'size'):.2f} MB (target 5.6 MB)")
+    print(f"first drawn result: {ours['drawn']:.2f} s, {ours['first']:.1f} KB (target 40 KB)")
+    print(f"first live result: {ours['size']:.2f} MB, stock {median('stock', 'size'):.2f} MB")
     print(f"with all that is then stored for use offline: {ours['stored']:.2f} MB")
 
 

@@ -27,7 +27,7 @@ NOT_IN_PLAYGROUND = (
 )
 # The interpreter's C code imports these, so no import statement shows them.
 IMPORTED_FROM_C = {"_pylong", "_strptime"}
-SELF_TESTS = {"main", "_main", "test", "_test"}
+SELF_TESTS = {"main", "_main", "_parse_args", "test", "_test", "_test_generator"}
 
 
 def compile_library(*archives: str) -> bytes:
@@ -41,10 +41,20 @@ def compile_library(*archives: str) -> bytes:
 
 
 def compile_package(wheel: str) -> bytes:
-    """The __pycache__ folders that pip would write on installing the wheel, and micropip does not."""
+    """The __pycache__ folders that pip would write on installing the wheel, and micropip does not.
+
+    They hold only what the first answers need. Every visitor downloads them, and the rest compiles quickly.
+    """
+    for name in [name for name in sys.modules if name.partition(".")[0] == "wholeturn"]:
+        del sys.modules[name]
+    page = importlib.import_module("wholeturn._page")
+    for operation in ("read", "arrival"):
+        page.operation_named(operation)
+    page.handle('{"op": "rehearse"}')
     compiled = {
-        importlib.util.cache_from_source(name): bytecode(source, name, optimize=0)
+        importlib.util.cache_from_source(name): bytecode(source, name, optimize=2)
         for name, source in playground_modules(wheel).items()
+        if module_name(name) in sys.modules
     }
     return deflated(compiled)
 

@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, is_typeddict
 
 from wholeturn._model.errors import Sentence
-from wholeturn._page import OPERATIONS
+from wholeturn._page import OPERATIONS, operation_named
 from wholeturn._page.protocol import Problem
 from wholeturn._trimming.options import OPTIONS
 
@@ -40,7 +40,7 @@ def member(name: str, hint: Any, optional: bool) -> str:
 
 
 def operation(name: str) -> str:
-    signature = inspect.signature(OPERATIONS[name])
+    signature = inspect.signature(operation_named(name))
     _session, *own = signature.parameters.values()
     request = " ".join(member(each.name, each.annotation, each.default is not each.empty) for each in own)
     answer = script_type(signature.return_annotation)

@@ -60,6 +60,11 @@ export function examples(python) {
     examples: `export const opening = ${json(examples.lesson)};
       export const examples = { ${loaders} };`,
     source: data(source),
-    ...Object.fromEntries(Object.entries(examples).map(([name, value]) => [`example-${name}`, data(value)])),
+    ...Object.fromEntries(
+      Object.entries(examples).map(([name, value]) => [
+        `example-${name}`,
+        `import "virtual:words/examples"; ${data(value)}`,
+      ]),
+    ),
   };
 }

@@ -4,7 +4,8 @@ Nothing here runs a student's code: it is only found, and handed to the grader. 
 describes the two formats.
 """
 
-from .problems import Refused
+from wholeturn._model.errors import Refused
+
 from .solutions import Solution, solutions_at
 
 __all__ = ["Refused", "Solution", "solutions_at"]

@@ -4,9 +4,10 @@ import json
 from typing import Any
 
 from wholeturn._model.data import Json
+from wholeturn._model.errors import Refused
 from wholeturn._text.data.parsing import is_too_deep
 
-from .problems import Refused, say
+from .problems import say
 
 VERSION = 1
 

@@ -1,6 +1,6 @@
 """All that can be said about a file that is not marked, or an assignment that does not open."""
 
-from wholeturn._model.errors import Phrasebook, Sentence
+from wholeturn._model.errors import Phrasebook
 
 say = Phrasebook(
     "handed",
@@ -32,11 +32,3 @@ say = Phrasebook(
         "zip-too-deep": "This zip lies inside two others. Unpack it first.",
     },
 )
-
-
-class Refused(ValueError):
-    """A file cannot be used. `sentence` says why, in a form that the page can translate."""
-
-    def __init__(self, sentence: Sentence) -> None:
-        super().__init__(sentence.text)
-        self.sentence = sentence

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from wholeturn._model.errors import Sentence
+from wholeturn._model.errors import Refused, Sentence
 
 from .assignment import Assignment, fingerprint, terms
 from .hand_in import HandIn, identity, read_hand_in
-from .problems import Refused, say
+from .problems import say
 from .uploads import Upload
 
 

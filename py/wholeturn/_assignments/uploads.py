@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from wholeturn._model.errors import Sentence
+from wholeturn._model.errors import Refused, Sentence
 
-from .problems import Refused, say
+from .problems import say
 
 MEGABYTE = 2**20
 MAX_FILE_MEGABYTES = 4

@@ -6,78 +6,55 @@ web/build/protocol.py writes the page's TypeScript types from the operations' an
 
 import json
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from wholeturn._assignments import Refused
 from wholeturn._model.data import Json
-from wholeturn._model.errors import UnreadableHistory
+from wholeturn._model.errors import Refused, UnreadableHistory
 from wholeturn._text import locate
 
-from . import (
-    arrival,
-    counts,
-    exports,
-    grading,
-    inspecting,
-    picture,
-    predicting,
-    refused,
-    repairing,
-    replaying,
-    shortcut,
-    sizes_only,
-    spending,
-    strategies,
-    teaching,
-)
 from .protocol import Problem
 from .session import Session
 
-
-def _rehearse(session: Session) -> None:
-    """Answer for a made-up history, so that the first paste does not wait for imports and compilers."""
-    call = {"type": "tool_use", "id": "a", "name": "read", "input": {"path": "a.txt"}}
-    result = {"type": "tool_result", "tool_use_id": "a", "content": "A line of text.\n" * 20}
-    turn = [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
-    scratch = Session()
-    scratch.open(json.dumps([{"role": "user", "content": "Read."}, *turn * 400]))
-    scratch.budget = 1000
-    picture.view(scratch)
-
-
-OPERATIONS: dict[str, Callable[..., Any]] = {
-    "read": inspecting.read,
-    "arrival": arrival.arrival,
-    "view": picture.view,
-    "shortcut": shortcut.panel,
-    "strategies": strategies.panel,
-    "run": replaying.overview,
-    "replay": replaying.one_policy,
-    "counts": counts.panel,
-    "spending": spending.spending,
-    "measure": counts.measure,
-    "message": inspecting.message,
-    "refusal": refused.refusal,
-    "repair": repairing.repaired,
-    "result": exports.result,
-    "call": exports.python_call,
-    "sizes": sizes_only.sizes_only,
-    "rehearse": _rehearse,
-    "number": inspecting.number,
-    "question": predicting.question,
-    "judge": predicting.judge,
-    "grade": grading.start,
-    "replies": grading.resume,
-    "open_assignment": teaching.open_assignment,
-    "open_hand_in": teaching.open_hand_in,
-    "own_questions": teaching.own_questions,
-    "class_files": teaching.class_files,
-    "sort_files": teaching.sort_files,
-    "mark_answers": teaching.mark_answers,
-    "totals": teaching.totals,
-    "spreadsheet": teaching.spreadsheet,
+# Each is in a module of this folder, which is imported when it is first needed, so that Python starts sooner.
+OPERATIONS = {
+    "read": "inspecting.read",
+    "arrival": "arrival.arrival",
+    "view": "picture.view",
+    "shortcut": "shortcut.panel",
+    "strategies": "strategies.panel",
+    "run": "replaying.overview",
+    "replay": "replaying.one_policy",
+    "counts": "counts.panel",
+    "spending": "spending.spending",
+    "measure": "counts.measure",
+    "message": "inspecting.message",
+    "refusal": "refused.refusal",
+    "repair": "repairing.repaired",
+    "result": "exports.result",
+    "call": "exports.python_call",
+    "sizes": "sizes_only.sizes_only",
+    "rehearse": "rehearsal.rehearse",
+    "number": "inspecting.number",
+    "question": "predicting.question",
+    "judge": "predicting.judge",
+    "grade": "grading.start",
+    "replies": "grading.resume",
+    "open_assignment": "teaching.open_assignment",
+    "open_hand_in": "teaching.open_hand_in",
+    "own_questions": "teaching.own_questions",
+    "class_files": "teaching.class_files",
+    "sort_files": "teaching.sort_files",
+    "mark_answers": "teaching.mark_answers",
+    "totals": "teaching.totals",
+    "spreadsheet": "teaching.spreadsheet",
 }
 _session = Session()
+
+
+def operation_named(name: str) -> Callable[..., Any]:
+    module, _, function = OPERATIONS[name].partition(".")
+    return getattr(import_module(f".{module}", __name__), function)  # type: ignore[no-any-return]
 
 
 def handle(request: str, text: str | None = None) -> str:
@@ -85,7 +62,7 @@ def handle(request: str, text: str | None = None) -> str:
 
 
 def answer(session: Session, request: Json) -> Any:
-    operation = OPERATIONS[request["op"]]
+    operation = operation_named(request["op"])
     session.settings, session.budget = request.get("settings", {}), request.get("budget", 0)
     session.confirmed, session.measured = request.get("confirmed", []), request.get("measured")
     arguments = {name: request[name] for name in operation.__annotations__ if name in request}

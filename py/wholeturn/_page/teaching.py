@@ -10,12 +10,12 @@ from wholeturn._assignments import uploads
 from wholeturn._assignments.assignment import Assignment, fingerprint, read_assignment
 from wholeturn._assignments.fields import parse
 from wholeturn._assignments.hand_in import HandIn, PartAnswer, Student, identity, read_hand_in
-from wholeturn._assignments.problems import Refused, say
+from wholeturn._assignments.problems import say
 from wholeturn._assignments.seeded import Posed, seeded_question
 from wholeturn._assignments.submissions import Submission, commonest_assignment, compared, read_submission
 from wholeturn._assignments.totals import UNANSWERED, ClassTotals, PartMark, class_totals
 from wholeturn._exercises.spreadsheet import to_csv
-from wholeturn._model.errors import Sentence, UnreadableHistory
+from wholeturn._model.errors import Refused, Sentence, UnreadableHistory
 
 from . import predicting
 from .session import Session

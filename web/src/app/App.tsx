@@ -1,7 +1,6 @@
 import { isStored } from "../host/offline";
 import { Playground } from "../playground/Playground";
 import { PythonStatus } from "../playground/PythonStatus";
-import { FullPageLink } from "../sharing/FullPageLink";
 import { linkProblem } from "../state/links/open";
 import { goTo, lessonLink, place, themeOptions } from "../state/place";
 import { Select } from "../ui/choices";
@@ -10,6 +9,7 @@ import { lazy } from "../ui/lazy";
 import { WithTerms } from "../ui/Term";
 import { Header, QuestionHeader } from "./Header";
 
+const FullPageLink = lazy(async () => (await import("../sharing/FullPageLink")).FullPageLink);
 const Exercises = lazy(async () => (await import("../exercises/Exercises")).Exercises);
 const PredictScreen = lazy(async () => (await import("../sharing/predict/PredictScreen")).PredictScreen);
 const Instructor = lazy(async () => (await import("../teach/Instructor")).Instructor);

@@ -1,39 +1,28 @@
+import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { originalOf, originals, translated } from "../state/examples";
-import { openExample } from "../state/links/open";
-import { example } from "../state/store";
-import { language, t } from "../ui/i18n";
-import { Prose } from "../ui/Prose";
+import { t } from "../ui/i18n";
+import { lazy } from "../ui/lazy";
+
+const ExampleList = lazy(async () => (await import("./ExampleList")).ExampleList);
 
 export function ExamplesMenu() {
-  const menu = useRef<HTMLUListElement>(null);
-
-  function choose(name: string) {
-    menu.current?.hidePopover();
-    void openExample(translated(name, language.value));
-  }
-
+  const menu = useRef<HTMLDivElement>(null);
+  const wasOpened = useSignal(false);
   return (
     <>
-      <button type="button" class="opens-menu" popovertarget="examples">
+      <button
+        type="button"
+        class="opens-menu"
+        popovertarget="examples"
+        onClick={() => {
+          wasOpened.value = true;
+        }}
+      >
         {t("header.examples")}
       </button>
-      <ul ref={menu} id="examples" class="menu" popover="auto">
-        {originals.map((name) => (
-          <li key={name}>
-            <button
-              type="button"
-              aria-current={originalOf(example.value?.name ?? "") === name}
-              onClick={() => choose(name)}
-            >
-              <b>{t(`example.${name}.name`)}</b>
-              <span class="hint">
-                <Prose text={t(`example.${name}.notice`)} />
-              </span>
-            </button>
-          </li>
-        ))}
-      </ul>
+      <div ref={menu} id="examples" class="menu" popover="auto">
+        {wasOpened.value && <ExampleList onChoice={() => menu.current?.hidePopover()} />}
+      </div>
     </>
   );
 }

@@ -1,4 +1,5 @@
 import "virtual:words/exercises";
+import "virtual:words/examples";
 import "virtual:words/sharing";
 import { lessonSteps } from "virtual:lesson-steps";
 import { useSignal } from "@preact/signals";
