@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wholeturn._formats.shared import message_rules, pair_rules
+from wholeturn._model.data import Path, as_dict
 from wholeturn._model.edits import drop, insert, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
@@ -20,7 +21,7 @@ def violations(history: History) -> Iterator[Violation]:
     yield from message_rules.content_shapes(history, strings=False)
     yield from pair_rules.pair_violations(history)
     yield from pair_rules.distinct_ids(history)
-    yield from pair_rules.valid_names(history, lambda part: (key_in(part.raw, HALVES), "name"))
+    yield from pair_rules.valid_names(history, _name_at)
     yield from message_rules.ends_on_user(history, since(history.model, 3, 2))
     if opens_on_call(history):
         yield from message_rules.starts_with_user(history, True)
@@ -47,6 +48,11 @@ def opener_of(history: History) -> int:
         if history.roles[index] == "user" and parts and all(part.kind != "result" for part in parts):
             return index
     return -1
+
+
+def _name_at(part: Part) -> Path | None:
+    key = key_in(part.raw, HALVES)
+    return (key, "name") if as_dict(part.raw[key]) else None
 
 
 def _emptiness(history: History) -> Iterator[Violation]:

@@ -199,7 +199,7 @@ def _deepseek_needs_reasoning(history: History) -> bool | None:
 
 
 def _unsigned_call(history: History, index: int) -> Iterator[Violation]:
-    call = next((part for part in history.parts[index] if part.kind == "call"), None)
+    call = next((part for part in history.parts[index] if part.kind == "call" and part.raw), None)
     if call is None or _is_signed(call.raw) or "__thought__" in call.id:  # LiteLLM hides it in the id.
         return
     if any(map(history.messages[index].get, ("reasoning_details", "provider_specific_fields"))):

@@ -36,8 +36,10 @@ def violations(history: History) -> Iterator[Violation]:
 
 
 def _name_at(part: Part) -> Path | None:
-    if part.kind == "result" or part.path[1] == "function_call":
-        return ("name",) if part.kind == "call" or "name" in part.raw else None
+    if part.kind == "result":
+        return ("name",) if "name" in part.raw else None
+    if part.path[1] == "function_call":
+        return ("name",) if part.raw else None
     return next(((key, "name") for key in ("function", "custom") if as_dict(part.raw.get(key))), None)
 
 
