@@ -198,3 +198,24 @@ def test_a_wrong_value_anywhere_gives_a_result_or_an_unreadable_history(format):
         for container, key in rng.sample(spots, rng.randint(1, 2)):
             container[key] = rng.choice(values)
         exercise(history, rng.choice((None, format, format, rng.choice(FORMATS))))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "Ministral-3-8B-Instruct-2512",
+        "mistral-small",
+        "gemini-3-pro",
+        "deepseek-reasoner",
+        "kimi-k3",
+        "step-3",
+    ],
+)
+def test_a_wrong_value_does_not_upset_the_rules_of_other_models(model):
+    values = hostile_values()
+    for seed in SEEDS:
+        rng = random.Random(seed)
+        history = copy.deepcopy(sound(rng, "openai-chat", turns=3, body=True)) | {"model": model}
+        container, key = rng.choice(list(places(history["messages"])))
+        container[key] = rng.choice(values)
+        exercise(history, "openai-chat")
