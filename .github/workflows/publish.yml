@@ -1,4 +1,4 @@
-# Tests every change, and publishes the wheel and the site from a tag. docs/architecture.md has the settings.
+# Tests every change, and publishes the wheel and the site from a tag. docs/developing.md has the settings.
 name: Test and publish
 
 on:

@@ -78,7 +78,8 @@ def test_the_policy_refuses_inline_scripts_and_other_origins(unwatched_page, sit
 
 def test_all_but_the_stable_names_are_named_by_content(site):
     hashed = re.compile(r"assets/[\w.-]+-(\w{8}|\w{12})\.\w+")
-    assert {name for name in site.files if not hashed.fullmatch(name)} == {
+    outside_texts = (name for name in site.files if not name.startswith(("learn/", "fa/learn/", "manual/")))
+    assert {name for name in outside_texts if not hashed.fullmatch(name)} == {
         "index.html",
         "embed.js",
         "sw.js",
@@ -90,7 +91,14 @@ def test_all_but_the_stable_names_are_named_by_content(site):
 
 @pytest.mark.parametrize(
     "name",
-    ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "preact", "@codemirror/view", "vazirmatn"],
+    [
+        "Mozilla Public License",
+        "PYTHON SOFTWARE FOUNDATION",
+        "preact",
+        "@codemirror/view",
+        "vazirmatn",
+        "furo",
+    ],
 )
 def test_licences_are_shipped(site, name):
     assert name in site.files["licenses.txt"].decode()

@@ -54,6 +54,8 @@ def test_after_one_visit_the_playground_persian_and_the_exercises_work_offline(p
     expect(page.locator("html")).to_have_attribute("dir", "rtl")
     page.goto(f"{host.url}fa/learn/")
     expect(page.locator("section[data-step]").first).to_be_visible()
+    page.goto(f"{host.url}manual/search.html?q=Moodle")
+    expect(page.locator("#search-results .context").first).to_contain_text("Moodle")
     page.goto(f"{host.url}#exercise=trim&lang=en")
     solve(page, "trim", first_line="import statistics, encodings.cp1256")
 

@@ -16,6 +16,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.public import references
+
 ROOT = Path(__file__).parents[2]
 # The agents of docs/agents.md need a model that calls tools, so tests/frameworks runs that page.
 PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/agents.md"})]
@@ -40,6 +42,12 @@ def test_examples_run(path, provider, tmp_path, monkeypatch):
             names.update(test.globs)
         else:
             exec(compile("\n" * line + code, path, "exec"), names)
+
+
+@pytest.mark.parametrize("name", references.PAGES)
+def test_the_references_agree_with_the_code(name):
+    written = (references.DOCS / name).read_text("utf-8")
+    assert written == references.current_page(name), "run python -m tests.public.references"
 
 
 def run_commands(session):

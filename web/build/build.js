@@ -7,6 +7,7 @@ import { readExercises } from "./exercises.js";
 import { digest, text, writeFolder, zip } from "./files.js";
 import { lessonChoices, lessonFacts, lessonFiles, lessonSteps } from "./lesson/pages.js";
 import { licenses } from "./licenses.js";
+import { buildManual } from "./manual/pages.js";
 import { offlineWorker } from "./offline.js";
 import { indexPage } from "./page.js";
 import { buildRuntime } from "./runtime.js";
@@ -35,6 +36,7 @@ function asset(file, content) {
   return hashed;
 }
 
+const manual = buildManual(python); // Sphinx runs while the rest is built.
 const runtime = await buildRuntime(wheel, micropip);
 runtime.set("worker.js", await script("src/engine/worker.ts"));
 const downloads = [...runtime].map(([name, content]) => [
@@ -63,9 +65,11 @@ for (const [name, content] of page.files) site.set(name, content);
 const icon = asset("icon.svg", text("icon.svg"));
 site.set("index.html", await indexPage(page, icon, claudeOrigin));
 for (const [name, content] of await lessonFiles(facts, icon)) site.set(name, content);
+const { pages: manualPages, notices } = await manual;
+for (const [name, content] of manualPages) site.set(name, content);
 site.set("embed.js", await script("src/host/embed.ts"));
 site.set("sw.js", await offlineWorker(site));
-site.set("licenses.txt", licenses(micropip));
+site.set("licenses.txt", licenses(micropip, notices));
 const archives = [
   ["wholeturn-site.zip", zip(site)],
   ["wholeturn-scorm.zip", zip(await scormPackage(site, exercises.ids))],

@@ -4,7 +4,7 @@ import { sources } from "./bundle.js";
 import { readFolder, text, web } from "./files.js";
 
 /** The licence of all that the site ships. Call it after bundling, which finds the npm packages. */
-export function licenses(micropipFolder) {
+export function licenses(micropipFolder, manualNotices) {
   const packages = new Set(
     [...sources].flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
   );
@@ -18,6 +18,7 @@ export function licenses(micropipFolder) {
     ...insidePyodide.map(([file, notice]) => [`${basename(file, ".txt")}, in Pyodide`, notice]),
     ...micropip,
     ...[...packages].sort().map((folder) => [title(folder), licenseIn(web(folder))]),
+    ...manualNotices,
   ];
   const rule = "=".repeat(78);
   return sections.map(([name, body]) => `${rule}\n${name}\n${rule}\n\n${`${body}`.trim()}\n`).join("\n\n");

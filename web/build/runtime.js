@@ -1,10 +1,10 @@
 /** Makes the files that Python starts from. Compiling is slow, so each step's result is kept in .cache/. */
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { loadPyodide, version } from "pyodide";
-import { digest, readFolder, text, web, writeFolder, zip } from "./files.js";
+import { cached } from "./cache.js";
+import { digest, readFolder, text, web, zip } from "./files.js";
 
-const CACHE = web("../.cache/runtime");
 const precompile = text("build/precompile.py");
 const install = text("src/engine/install.py");
 const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
@@ -58,19 +58,4 @@ async function compilePackage(wheelName, wheel, library) {
     ["full-library.bin", rest],
     ["bytecode.bin", python.globals.get("compile_package")(path).toJs()],
   ];
-}
-
-/** The folder `name` in the cache, which replaces older ones of its kind and appears whole or not at all. */
-async function cached(name, make) {
-  const folder = join(CACHE, name);
-  if (existsSync(folder)) return folder;
-  const files = await make();
-  mkdirSync(CACHE, { recursive: true });
-  for (const old of readdirSync(CACHE)) {
-    if (old.split("-")[0] === name.split("-")[0]) rmSync(join(CACHE, old), { recursive: true });
-  }
-  const draft = mkdtempSync(join(CACHE, "draft-"));
-  writeFolder(draft, files);
-  renameSync(draft, folder);
-  return folder;
 }

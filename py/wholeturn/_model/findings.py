@@ -11,7 +11,10 @@ Severity = Literal["error", "warning"]
 
 
 class Finding(NamedTuple):
-    """An error or a warning. `index` is None where no one message is at fault."""
+    """A problem in a history. Its `severity` is "error" or "warning".
+
+    `index` is the message at fault, or None where the problem is with the request as a whole.
+    """
 
     code: str
     severity: Severity

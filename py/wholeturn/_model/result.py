@@ -27,15 +27,22 @@ class _Drawable:
 
 @dataclass(kw_only=True, repr=False)
 class Result(_Drawable, Generic[_H]):
-    """A new history, and how it was made from the old one."""
+    """A new history, and how it was made from the old one.
 
-    history: _H  # In the shape of the input. Untouched messages are the caller's own objects.
+    - `history` has the input's shape and type. Untouched messages are the caller's own objects.
+    - `kept` and `dropped` are indices into the input's messages.
+    - `tokens` is the size of `history`, and `counted` says if it is "given", "estimated" or "measured".
+    - `edits` has every change that was made.
+    - `unmended` has the errors that `repair` could not clear. `fit` does not look for any.
+    """
+
+    history: _H
     kept: list[int]
     dropped: list[int]
     tokens: int
     counted: Counted
     edits: list[Edit]
-    unmended: list[Finding]  # The errors that `repair` could not clear. `fit` does not look for any.
+    unmended: list[Finding]
 
     def __repr__(self) -> str:
         """One line, since the history may be long and may hold what does not belong in a log."""

@@ -9,15 +9,12 @@ from wholeturn._formats import FORMATS
 
 
 class Refusal(NamedTuple):
-    """Each is None where the error does not say."""
+    """What `read_error` returns, and describes."""
 
     index: int | None  # type: ignore[assignment]  # The word for a position here, though tuples use it too.
-    """The message at fault."""
     tokens: int | None
-    """The prompt's own size. If the error gives only a total with the reply's allowance, that total."""
     limit: int | None
     reserve: int | None
-    """The tokens that the request set aside for the reply, which count towards the limit."""
 
 
 _ID = r"[\w-]+(?:[.:][\w-]+)*"
@@ -36,7 +33,13 @@ _MOST_CAUSES = 10
 def read_error(text_or_exception: str | BaseException) -> Refusal:
     """Read an API's error: as an SDK raised it, or as text, alone, inside JSON or in a traceback.
 
-    The result has `index`, `tokens`, `limit` and `reserve`, each None where the error does not say.
+    It never raises. The result has these attributes, each None where the error does not say:
+
+    - `index` is the message at fault. The API may have joined adjacent messages before it counted.
+    - `tokens` is the prompt's own size. If the error gives only a total that includes the reply's
+      allowance, it is that total.
+    - `limit` is the model's context window.
+    - `reserve` is what the request set aside for the reply, which counts towards the limit.
     """
     text = _plain(" ".join(_texts(text_or_exception)))
     sizes = max(_numbers("too_long", text), key=len, default={})

@@ -49,7 +49,7 @@ def fit(
 
     System messages, tools, the task and the newest turn stay; if they alone are too much, this raises
     `CannotFit`. The input is never changed, and an error in a callable passes through.
-    docs/library.md explains each option.
+    The manual's guide to the library explains each option.
     """
     if misspelt:
         checked_options(misspelt)

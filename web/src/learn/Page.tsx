@@ -132,6 +132,9 @@ function Whole({ intro, steps, recap, data: { language }, root, languages }: Pro
       </main>
       <footer class="line hint">
         <span>{t("learn.credit")}</span>
+        <a href={`${root}manual/index.html`} hreflang="en">
+          {t("page.manual")}
+        </a>
         <a href={`${root}licenses.txt`}>{t("page.licences")}</a>
       </footer>
     </>

@@ -1,6 +1,6 @@
 /**
  * Keeps the user's work in sessionStorage: it outlasts a reload and a visit to another site, and the browser
- * deletes it with the tab. docs/playground.md describes the format.
+ * deletes it with the tab. docs/links.md describes the format.
  */
 import { effect, signal } from "@preact/signals";
 import type { Doc } from "./document";

@@ -28,7 +28,9 @@ self.addEventListener("fetch", (event) => {
   const { request } = event;
   const path = request.url.replace(scope, "").replace(/[?#].*/, "");
   const file = path.replace(/(^|\/)$/, "$1index.html");
-  const isPage = request.mode === "navigate" && DEPLOYMENT.pages.some(([stored]) => stored === file);
+  // The manual also loads its own scripts and styles, and its search fetches the pages that it quotes.
+  const isOpened = request.mode === "navigate" || path.startsWith("manual/");
+  const isPage = isOpened && DEPLOYMENT.pages.some(([stored]) => stored === file);
   if (isPage) event.respondWith(page(request, file));
   else if (path.startsWith("assets/")) event.respondWith(asset(request));
 });

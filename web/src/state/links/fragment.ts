@@ -1,4 +1,4 @@
-/** The parameters of a link. They are promised for good: add to them, never change one. See docs/playground.md. */
+/** The parameters of a link. They are promised for good: add to them, never change one. See docs/links.md. */
 
 import { OPTIONS, type Settings } from "../../engine/protocol";
 import { type PanelInputs, TABS } from "../document";
