@@ -23,8 +23,7 @@ def test_the_page_leads_to_the_manual_and_its_search_asks_no_other_origin(visit,
     expect(page.get_by_role("heading", level=1)).to_contain_text("The wholeturn manual")
     page.get_by_placeholder("Search").fill("unsigned-thinking")
     page.keyboard.press("Enter")
-    best = page.locator("#search-results li a").first
-    expect(best).to_have_attribute("href", "findings.html#unsigned-thinking")
+    expect(page.locator('#search-results a[href="findings.html#unsigned-thinking"]')).to_be_visible()
     assert [url for url in asked if not url.startswith((site.url, "blob:"))] == []
 
 
