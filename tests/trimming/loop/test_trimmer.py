@@ -162,6 +162,21 @@ def test_results_are_clipped_before_arguments_and_short_arguments_stay_whole():
     assert "characters were cut here" in clipped["text"]
 
 
+def test_arguments_that_are_no_object_stay_json_too():
+    call = {
+        "id": "c",
+        "type": "function",
+        "function": {"name": "add", "arguments": json.dumps([*range(9000)])},
+    }
+    history = [
+        TASK,
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c", "content": "1"},
+    ]
+    (sent,) = Trimmer(500).fit(history).history[1]["tool_calls"]
+    assert json.loads(sent["function"]["arguments"]).startswith("[0, 1, 2")
+
+
 def test_what_the_user_typed_is_never_clipped():
     history = [
         *run_of(2),

@@ -12,7 +12,7 @@ from operator import getitem
 from typing import Any
 
 from wholeturn._counting.estimate import Estimator
-from wholeturn._model.data import Path, as_dict, to_json
+from wholeturn._model.data import Json, Path, as_dict, to_json
 from wholeturn._model.edits import Edit, replace
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
@@ -91,14 +91,22 @@ def _clip(history: History, part: Part, limit: int, estimator: Estimator) -> Edi
     if not (found := _find(part.text, reduce(getitem, part.path, messages), part.path)):
         return None
     path, value = found
-    if part.kind == "call" and (arguments := _arguments(value)):
-        # Arguments must stay JSON. Clipping each by itself also keeps the short ones, such as a file's name.
-        share = max(SHORTEST_CLIP, limit // len(arguments))
-        texts = {name: item if isinstance(item, str) else to_json(item) for name, item in arguments.items()}
-        shorter = {name: clipped(texts[name], share, estimator) or arguments[name] for name in arguments}
-        written = to_json(shorter) if isinstance(value, str) else shorter
-        return replace(path, written, "clipped") if shorter != arguments else None
-    return replace(path, text, "clipped") if isinstance(value, str) else None
+    try:
+        arguments = json.loads(part.text) if part.kind == "call" else None
+    except ValueError:
+        arguments = None  # The tool takes free text.
+    if arguments is None:
+        return replace(path, text, "clipped")
+    shorter = _clipped_arguments(arguments, limit, estimator) if isinstance(arguments, dict) else text
+    written = to_json(shorter) if isinstance(value, str) else shorter  # Arguments must stay JSON.
+    return replace(path, written, "clipped") if shorter != arguments else None
+
+
+def _clipped_arguments(arguments: Json, limit: int, estimator: Estimator) -> Json:
+    """Each is clipped by itself, which keeps the short ones whole, such as a file's name."""
+    share = max(SHORTEST_CLIP, limit // max(len(arguments), 1))
+    texts = {name: item if isinstance(item, str) else to_json(item) for name, item in arguments.items()}
+    return {name: clipped(texts[name], share, estimator) or arguments[name] for name in arguments}
 
 
 def _find(text: str, value: Any, path: Path) -> tuple[Path, Any] | None:
@@ -109,11 +117,3 @@ def _find(text: str, value: Any, path: Path) -> tuple[Path, Any] | None:
         return path, value
     inner = enumerate(value) if isinstance(value, (list, tuple)) else as_dict(value).items()
     return next(filter(None, (_find(text, item, (*path, key)) for key, item in inner)), None)
-
-
-def _arguments(value: Any) -> Mapping[str, Any]:
-    """A call's arguments by name, or none where a tool takes free text."""
-    try:
-        return as_dict(json.loads(value) if isinstance(value, str) else value)
-    except ValueError:
-        return {}
