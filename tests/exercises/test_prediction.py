@@ -3,8 +3,6 @@
 import json
 import random
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -101,11 +99,3 @@ def test_the_question_says_which_messages_can_shrink():
 def test_a_history_that_is_too_long_to_mark_is_not_listed():
     asked = ask("user 1 task\n" + "assistant 1 tool_use\nuser 1 tool_result\n" * 250, "question", 100)
     assert (asked["messages"], asked["count"], asked["limit"]) == ([], 501, 500)
-
-
-def test_the_playground_does_not_load_the_grader():
-    """Its Python has only the part of the standard library that the playground imports."""
-    code = "import sys, wholeturn._page; print(*sorted(m for m in sys.modules if '_exercises.' in m))"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert "wholeturn._exercises.prediction" in loaded.split()
-    assert "wholeturn._exercises.grader" not in loaded.split()

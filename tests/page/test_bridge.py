@@ -4,6 +4,8 @@ import json
 import random
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -191,3 +193,17 @@ def test_the_guided_examples_show_what_they_say():
 )
 def test_an_error_points_at_the_message_that_holds_its_id(error, named):
     assert opened(example("refused-anthropic")["text"])("refusal", text=error)["index"] == named
+
+
+@pytest.mark.parametrize(
+    ("operation", "loads", "spares"),
+    [
+        ("view", "_page.picture", ["_exercises", "_assignments", "_trimming.loop"]),
+        ("judge", "_exercises.prediction", ["_exercises.grader"]),
+    ],
+)
+def test_an_operation_loads_only_what_it_needs(operation, loads, spares):
+    code = f"import sys, wholeturn._page as page; page.operation_named({operation!r}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert f"wholeturn.{loads}" in loaded
+    assert [name for name in spares if f"wholeturn.{name}" in loaded] == []
