@@ -17,13 +17,15 @@ def test_the_page_leads_to_the_manual_and_its_search_asks_no_other_origin(visit,
         finding.click()
     expect(new_tab.value.locator(":target > h2")).to_contain_text(code)
     expect(new_tab.value.locator(":target > h2")).to_be_in_viewport()
-    new_tab.value.close()
 
-    visit("lang=fa").locator("footer").get_by_role("link", name="مستندات").click()
+    with context.expect_page() as new_tab:
+        visit("lang=fa").locator("footer").get_by_role("link", name="مستندات").click()
+    page = new_tab.value
     expect(page.get_by_role("heading", level=1)).to_contain_text("The wholeturn manual")
     page.get_by_placeholder("Search").fill("unsigned-thinking")
     page.keyboard.press("Enter")
-    expect(page.locator('#search-results a[href="findings.html#unsigned-thinking"]')).to_be_visible()
+    best = page.locator("#search-results li a").first
+    expect(best).to_have_attribute("href", "findings.html#unsigned-thinking")
     assert [url for url in asked if not url.startswith((site.url, "blob:"))] == []
 
 

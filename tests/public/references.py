@@ -107,28 +107,27 @@ def parameter(argument, default):
 GROUPS = {"reading": "Reading and counting", "keeping": "What stays", "gentler": "Losing less"}
 KINDS = {
     "switch": "`True` or `False`",
-    "text": "A name",
-    "indices": "Indices of messages",
-    "names": "Names of tools",
-    "callable": "A function",
+    "text": "a name",
+    "indices": "a list of indices",
+    "names": "a list of names",
+    "callable": "a function",
 }
 
 
 def options():
     for group, title in GROUPS.items():
-        rows = [
-            (f"`{name}`", capitalised(option.help), values_of(option), f"`{getattr(Options, name)!r}`")
-            for name, option in OPTIONS.items()
-            if option.group == group
-        ]
         yield f"## {title}"
-        yield table(("Option", "Meaning", "Takes", "Default"), rows)
+        for name, option in OPTIONS.items():
+            if option.group == group:
+                yield f"### `{name}`"
+                meaning, default = capitalised(option.help), getattr(Options, name)
+                yield f"{meaning}. It takes {values_of(option)}. The default is `{default!r}`."
 
 
 def values_of(option):
     if option.kind == "count":
-        return f"N, {option.minimum} or more"
-    return quoted(option.choices) or KINDS[option.kind]
+        return f"a whole number, {option.minimum} or more"
+    return f"one of {quoted(option.choices)}" if option.choices else KINDS[option.kind]
 
 
 # Flags

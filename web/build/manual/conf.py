@@ -1,5 +1,7 @@
 """Sphinx's settings for the manual. docs/index.md has the order of its pages."""
 
+from pathlib import Path
+
 project = "wholeturn"
 extensions = ["myst_parser"]
 include_patterns = ["*.md"]
@@ -14,6 +16,7 @@ html_title = "wholeturn manual"
 html_favicon = "../../icon.svg"
 html_static_path = ["manual.css"]
 html_css_files = ["manual.css"]
+html_search_scorer = str(Path(__file__).with_name("scorer.js"))
 html_copy_source = html_use_index = html_show_copyright = html_show_sphinx = False
 
 

@@ -73,7 +73,7 @@ function Colophon() {
         {t("page.glossary")}
       </a>
       {!place.value.assignment && <a href="#teach=set">{t("page.teach")}</a>}
-      <a href="manual/index.html" hreflang="en">
+      <a href="manual/index.html" hreflang="en" target="_blank" rel="noopener">
         {t("page.manual")}
       </a>
       <a href="licenses.txt" target="_blank" rel="noopener">
