@@ -121,10 +121,11 @@ def test_the_figure_sets_the_two_answers_side_by_side():
     [
         (DEF + "while True: pass", "timeout", 2),
         ("while True:\n    try: sum(range(10**15))\n    except: pass", "timeout", None),
+        # This code swallows the interrupt, and then gives the right answer.
         (
-            TRIM.replace("    cut = 1 ", "    try:\n        while True: pass\n    except: cut = 1 "),
+            TRIM.replace("    cut = 1 ", "    try: import time; time.sleep(60)\n    except: cut = 1 "),
             "timeout",
-            5,
+            None,
         ),
         (DEF + "import time; time.sleep(0.02)", "too_slow", None),
     ],

@@ -221,6 +221,9 @@ def _failure(error: BaseException) -> Json:
         return {"name": str(error), "detail": "", "traceback": "", "line": None}
     summary = traceback.TracebackException.from_exception(error, limit=-1000)
     summary.stack[:] = [frame for frame in summary.stack if frame.filename == FILENAME]
+    if isinstance(error, RecursionError):
+        for frame in summary.stack:
+            frame.colno = None  # Underlining a thousand calls would use up a slow phone's time for the job.
     line = summary.stack[-1].lineno if summary.stack else None
     name, detail = _ENDINGS.get(type(error), "error"), type(error).__name__
     if isinstance(error, SyntaxError) and error.filename == FILENAME:
