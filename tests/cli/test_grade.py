@@ -11,9 +11,9 @@ from wholeturn._exercises import limits
 NEAR_MISS = TRIM.replace("> budget", ">= budget")
 
 
-def handed(name, code):
+def handed(name, code, number=""):
     answers = [each | {"code": code} if "code" in (each or {}) else each for each in HAND_IN["answers"]]
-    return hand_in(name, answers=answers)
+    return hand_in(name, number, answers=answers)
 
 
 def write(files):
@@ -30,15 +30,16 @@ def test_a_class_with_every_kind_of_file_is_marked(run, monkeypatch):
             "class/b-exits.py": "import os; os._exit(0)",
             "class/c-prints.py": "print('c-prints.py,100,true,')",
             "class/d-damaged.json": handed("Student 2", TRIM)[:-40],
-            "class/سارا.json": handed("سارا", NEAR_MISS),
+            "class/سارا.json": handed("سارا", NEAR_MISS, "۰۴۰۱۲"),
             "=1+1.py": TRIM,
             "late.zip": zipped({"late/trim.py": NEAR_MISS}),
         }
     )
     status, out, err = run("", "grade", "trim", "class", "=1+1.py", "late.zip", "--csv")
     heading, *rows = csv.reader(out.removeprefix("\ufeff").splitlines())
-    assert heading == ["file", "score", "passed", "mistake"]
-    assert [[Path(file).name, score, passed, why.partition(":")[0]] for file, score, passed, why in rows] == [
+    assert heading == ["file", "score", "passed", "mistake", "student", "student_number"]
+    assert [row[4:] for row in rows if any(row[4:])] == [["سارا", "04012"]]
+    assert [[Path(row[0]).name, *row[1:3], row[3].partition(":")[0]] for row in rows] == [
         ["a-loops.py", "0", "false", "timeout"],
         ["b-exits.py", "0", "false", "crash"],
         ["c-prints.py", "0", "false", "missing_function"],
@@ -50,11 +51,17 @@ def test_a_class_with_every_kind_of_file_is_marked(run, monkeypatch):
     assert (status, out[0], err) == (1, "\ufeff", "6 of 7 marked, 1 solved.\n")
 
 
+def test_python_files_name_no_student_so_their_table_has_no_column_for_one(run):
+    write({"a.py": TRIM})
+    out = run("", "grade", "trim", "a.py", "--csv").out
+    assert out.splitlines() == ["file,score,passed,mistake", "a.py,100,true,"]
+
+
 def test_the_plain_report_gives_the_reason_in_words(run):
-    write({"a.json": handed("Student 1", NEAR_MISS)})
+    write({"a.json": handed("Student 1", NEAR_MISS, "7")})
     status, out, _ = run("", "grade", "trim", "a.json")
     assert status == 0
-    assert out.startswith(" 95  a.json (Student 1): `<` instead of `<=`. A total of exactly 500 tokens fits")
+    assert out.startswith(" 95  a.json (Student 1, 7): `<` instead of `<=`. A total of exactly 500 tokens")
 
 
 def test_a_seed_draws_other_cases(run):

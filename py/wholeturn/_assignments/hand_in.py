@@ -49,10 +49,12 @@ def read_hand_in(data: str | bytes) -> HandIn:
     if len(answers) != len(assignment["parts"]):
         raise fields.wrong("answers")
     student = Fields(fields.given.get("student"), "student")
+    # A spreadsheet can match a number with the class list only if both have the same digits.
+    number = _latin_digits(student.text("number", MAX_NAME))
     return HandIn(
         wholeturn="hand-in",
         version=1,
-        student=Student(name=student.text("name", MAX_NAME), number=student.text("number", MAX_NAME)),
+        student=Student(name=student.text("name", MAX_NAME), number=number),
         saved=fields.text("saved", MAX_NAME),
         assignment=assignment,
         answers=[
@@ -80,4 +82,8 @@ def identity(student: Student) -> str:
     """The same for one student on any keyboard, whatever the case, the spaces and the digits' script."""
     typed = unicodedata.normalize("NFKC", f"{student['name']}/{student['number']}")
     letters = "".join(typed.casefold().translate(_SAME_LETTERS).split())
-    return "".join(str(unicodedata.decimal(letter, letter)) for letter in letters)
+    return _latin_digits(letters)
+
+
+def _latin_digits(text: str) -> str:
+    return "".join(str(unicodedata.decimal(letter, letter)) for letter in text)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wholeturn._model.errors import Sentence
 
+from .hand_in import Student
 from .problems import say
 from .submissions import Submission, commonest_assignment, compared, read_submission
 from .uploads import Upload, uploads_at
@@ -14,7 +15,7 @@ from .uploads import Upload, uploads_at
 
 class Solution(NamedTuple):
     file: str
-    student: str  # Empty for a Python file, which names no one.
+    student: Student | None  # Only a hand-in file names one.
     code: str | None  # None if there is a problem. Empty if the student left the exercise out.
     problem: Sentence | None = None
     note: Sentence | None = None
@@ -40,14 +41,14 @@ def _is_python(upload: Upload) -> bool:
 
 def _from_python(upload: Upload) -> Solution:
     try:
-        return Solution(upload.name, "", decode_source(upload.data))
+        return Solution(upload.name, None, decode_source(upload.data))
     except (SyntaxError, UnicodeError, LookupError):
-        return Solution(upload.name, "", None, say("not-utf8"))
+        return Solution(upload.name, None, None, say("not-utf8"))
 
 
 def _from_hand_in(submission: Submission, exercise: str) -> Solution:
     file, hand_in, problem, note = submission
-    student = hand_in["student"]["name"] if hand_in else ""
+    student = hand_in["student"] if hand_in else None
     if problem or not hand_in:
         return Solution(file, student, None, problem)
     for part, answer in zip(hand_in["assignment"]["parts"], hand_in["answers"], strict=True):

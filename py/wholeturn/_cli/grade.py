@@ -32,6 +32,12 @@ class _Row(NamedTuple):
     mark: Mark | None  # None if the file could not be marked.
 
     @property
+    def student(self) -> tuple[str, str]:
+        """The name and the student number, which are empty where the file gives none."""
+        student = self.solution.student
+        return (student["name"], student["number"]) if student else ("", "")
+
+    @property
     def score(self) -> int:
         return self.mark["score"] if self.mark else 0
 
@@ -64,7 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flag("--seed", type=int, default=0, metavar="N", help="draw other cases than the page's, which are 0")
     flag("--gradescope", metavar="FILE", help="write Gradescope's results.json for one student's work")
     report = parser.add_mutually_exclusive_group().add_argument
-    report("--csv", action="store_true", help="report as CSV: file, score, passed, mistake")
+    report("--csv", action="store_true", help="report as CSV: file, score, passed, mistake, and any student")
     report("--json", action="store_true", help="report as JSON, with each rule and the failing case")
 
 
@@ -85,7 +91,7 @@ def run(arguments: Namespace) -> Report:
     if arguments.gradescope:
         streams.write_text(arguments.gradescope, json.dumps(_for_gradescope(rows), indent=2) + "\n")
     if arguments.csv:
-        streams.write_text("-", to_csv([["file", "score", "passed", "mistake"], *map(_cells, rows)]))
+        streams.write_text("-", to_csv(_table(rows)))
 
     marked = sum(row.mark is not None for row in rows)
     hints = [f"{each.file}: {each.note.text}" for each in solutions if each.note]
@@ -95,8 +101,16 @@ def run(arguments: Namespace) -> Report:
 
 
 def _line(row: _Row) -> str:
-    file, student = row.solution.file, row.solution.student
+    file, student = row.solution.file, ", ".join(filter(None, row.student))
     return f"{row.score if row.mark else '-':>3}  {file}{f' ({student})' * bool(student)}: {row.reason}"
+
+
+def _table(rows: list[_Row]) -> list[list[str | int]]:
+    """An LMS renames what is handed in, so where the files name their students, the table does too."""
+    headings: list[str | int] = ["file", "score", "passed", "mistake"]
+    if any(row.solution.student for row in rows):
+        headings += ["student", "student_number"]
+    return [headings, *(_cells(row)[: len(headings)] for row in rows)]
 
 
 def _cells(row: _Row) -> list[str | int]:
@@ -105,13 +119,16 @@ def _cells(row: _Row) -> list[str | int]:
         row.score,
         str(row.passed).lower(),
         streams.printable(row.mistake),
+        *map(streams.printable, row.student),
     ]
 
 
 def _as_data(row: _Row) -> Json:
+    name, number = row.student
     return {
         "file": row.solution.file,
-        "student": row.solution.student,
+        "student": name,
+        "student_number": number,
         "reason": row.reason,
         "mark": row.mark,
     }
