@@ -87,6 +87,7 @@ def do_homework(page, name, choices, seeded, code, kept):
     begin(page, name)
     choose(page, *choices)
     press(page, "Next part")
+    expect(page.get_by_role("link", name="Drop whole turns")).to_have_attribute("href", "learn/turns.html")
     predict(page, seeded)
     press(page, "This is my final answer")
     expect(page.locator('[data-message="0"] input')).to_be_disabled()
@@ -227,17 +228,21 @@ def test_an_assignment_reports_its_score_from_the_scorm_zip_that_the_page_made(v
 
 def test_a_sandboxed_frame_says_that_it_cannot_save_and_still_gives_the_file(visit, host_page):
     page = visit("teach=set")
+    page.get_by_label("Title").fill("Week 3: why?")
+    page.get_by_label("Instructions").fill("Send it by Friday.")
     press(page, "iframe")
     code = page.get_by_label("Code to paste").input_value()
     page.goto(host_page(code.replace("<iframe", '<iframe sandbox="allow-scripts allow-downloads"')))
     view = page.frame_locator("iframe")
     expect(view.get_by_text("Your work cannot be saved here")).to_be_visible(timeout=PYTHON_MS)
-    begin(view, NEARLY)
+    begin(view, "دانشجوی نیم\u200cوقت")
     choose(view, "refused")
     press(view, "Hand in")
+    expect(view.get_by_text("Send it by Friday.")).to_be_visible()
     with page.expect_download() as saving:
         press(view, "Download my file")
     assert json.loads(Path(saving.value.path()).read_bytes())["answers"][:2] == [{"choice": "refused"}, None]
+    expect(view.get_by_text("in your downloads")).to_contain_text(saving.value.suggested_filename)
 
 
 def test_a_link_that_was_cut_short_says_so(visit):

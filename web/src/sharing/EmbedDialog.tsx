@@ -120,6 +120,11 @@ function Result({ choices, withText }: { choices: Choices; withText: boolean }) 
           <Snippet embed={made && height ? { ...made, height } : undefined} />
         )}
         <Packages />
+        <p class="hint">
+          <a href={`#teach=set&lang=${language.value}`} target="_blank" rel="noopener">
+            {t("embed.homework")}
+          </a>
+        </p>
       </div>
       {made && (
         <div class="stack previewed">

@@ -81,3 +81,13 @@ export function AssignmentOpener({ onOpen }: { onOpen(assignment: Assignment): v
     </>
   );
 }
+
+/** The instructor's own words, which may be in another language than the page. */
+export function Instructions({ text }: { text: string }) {
+  if (!text) return null;
+  return (
+    <p class="instructions" dir="auto">
+      {text}
+    </p>
+  );
+}

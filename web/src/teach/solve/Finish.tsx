@@ -6,7 +6,7 @@ import { Fold } from "../../ui/Fold";
 import { t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { numberedTitle } from "../assignment";
-import { Reason } from "../controls";
+import { Instructions, Reason } from "../controls";
 import { attempt, type Outcome } from "../python";
 import type { Progress } from "./progress";
 import type { Work } from "./work";
@@ -18,13 +18,14 @@ interface Props {
 }
 
 export function Finish({ work, progress, onOpen }: Props) {
-  const { title, parts } = work.assignment;
+  const { title, instructions, parts } = work.assignment;
   const { name } = work.stored.work.value.student;
   const saved = useSignal<Outcome<string> | undefined>(undefined);
 
   async function save() {
     saved.value = await attempt(async () => {
-      const file = `${title} - ${name}.json`;
+      // Browsers replace these characters, and the student is told which name to look for.
+      const file = `${title} - ${name}.json`.replace(/[\s\p{C}"*/:<>?\\|~]+/gu, " ").trim();
       download(file, await work.file());
       return file;
     });
@@ -49,6 +50,7 @@ export function Finish({ work, progress, onOpen }: Props) {
           );
         })}
       </ul>
+      <Instructions text={instructions} />
       <p>{t("teach.solve.about-file", { name })}</p>
       <p>
         <button type="button" class="primary" onClick={save}>

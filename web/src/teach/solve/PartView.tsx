@@ -14,6 +14,7 @@ import type { Work } from "./work";
 
 const Workbench = lazy(async () => (await import("../../exercises/Workbench")).Workbench);
 
+const RULE_STEP = "turns";
 const STEP_HEIGHT = 900; // Until the step has reported its own.
 
 interface Props {
@@ -88,6 +89,13 @@ function Prediction({ work, position }: Props) {
   const { kept, final = false } = work.part(position);
   return (
     <div class="stack narrow">
+      {/* There is one try, and the assignment need not include the step that teaches the rule. */}
+      <p class="hint">
+        {t("teach.solve.which-rule")}{" "}
+        <a href={lessonPath(language.value, RULE_STEP)} target="_blank" rel="noopener">
+          {stepTitle(RULE_STEP)}
+        </a>
+      </p>
       <fieldset disabled={final && !solutions}>
         <Question
           // Another tab may have made it final.

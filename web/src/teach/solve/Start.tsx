@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { TextField } from "../../ui/choices";
 import { type Sentence, t } from "../../ui/i18n";
-import { FileButton, Reason } from "../controls";
+import { FileButton, Instructions, Reason } from "../controls";
 import { attempt, readable, refusal } from "../python";
 import type { Work } from "./work";
 
@@ -47,11 +47,7 @@ export function Start({ work, onStart }: { work: Work; onStart(): void }) {
   );
   return (
     <div class="stack narrow">
-      {instructions && (
-        <p class="instructions" dir="auto">
-          {instructions}
-        </p>
-      )}
+      <Instructions text={instructions} />
       <p>{t("teach.solve.intro")}</p>
       {/* A sandboxed frame lets no form be submitted, so Enter is taken by hand. */}
       <fieldset class="stack wide-fields" onKeyDown={(event) => event.key === "Enter" && start(event)}>
