@@ -18,7 +18,7 @@ def test_the_picture_follows_the_budget_and_is_saved_to_stand_alone(live):
     expect(picture).to_have_accessible_name("History: 12,500 tokens. Budget 10,000. To send: 8,200 tokens")
     live.get_by_test_id("budget").fill("1000")
     expect(picture).to_have_accessible_name(
-        "History: 12,500 tokens. Budget 1,000. Over the budget: 2,250 tokens"
+        "History: 12,500 tokens. Budget 1,000. 2,250 tokens, over the budget"
     )
 
     svg = saved(live, "SVG")

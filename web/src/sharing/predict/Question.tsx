@@ -7,6 +7,7 @@ import type { Question as Asked, Judgement, Settings } from "../../engine/protoc
 import { useDerived } from "../../state/derived";
 import { Check } from "../../ui/choices";
 import { number, say, t } from "../../ui/i18n";
+import { Prose } from "../../ui/Prose";
 import { askAbout, judge, type Posed, type Prediction } from "./judge";
 import { Messages } from "./Messages";
 import { type Checked, Outcome } from "./Outcome";
@@ -88,6 +89,11 @@ function Form(props: Props & { asked: Asked }) {
     <section class="prediction stack" aria-labelledby={heading}>
       <h2 id={heading}>{t("predict.name")}</h2>
       <p>{t("predict.ask", { budget })}</p>
+      {asked.messages.some(({ kind }) => kind === "tool_use") && (
+        <p class="hint">
+          <Prose text={t("predict.kinds")} />
+        </p>
+      )}
       <Conditions asked={asked} settings={props.settings} />
       <fieldset class="stack" disabled={!isOpen || phase.value === "checking"} aria-labelledby={heading}>
         <Messages
