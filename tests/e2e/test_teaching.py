@@ -248,3 +248,12 @@ def test_a_sandboxed_frame_says_that_it_cannot_save_and_still_gives_the_file(vis
 def test_a_link_that_was_cut_short_says_so(visit):
     page = visit("assignment=eJyrVg&lang=fa")
     expect(page.get_by_role("alert")).to_contain_text("لینک این تکلیف خراب است")
+
+
+def test_the_lesson_leads_to_setting_homework_and_that_to_the_guide(context, site):
+    page = context.new_page()
+    page.goto(f"{site.url}fa/learn/")
+    page.get_by_role("link", name="برای مدرس\u200cها").click()
+    with context.expect_page() as opened:
+        page.get_by_role("link", name="راهنمای مدرس").click()
+    expect(opened.value.get_by_role("heading", name="Learning goals")).to_be_visible()

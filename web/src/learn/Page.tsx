@@ -135,6 +135,7 @@ function Whole({ intro, steps, recap, data: { language }, root, languages }: Pro
         <a href={`${root}manual/index.html`} hreflang="en">
           {t("page.manual")}
         </a>
+        <a href={`${root}index.html#teach=set&lang=${language}`}>{t("page.teach")}</a>
         <a href={`${root}licenses.txt`}>{t("page.licences")}</a>
       </footer>
     </>
