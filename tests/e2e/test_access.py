@@ -57,6 +57,7 @@ def test_every_screen_passes_axe_and_fits_its_width(page, visit, lang, theme, wi
 def test_the_keyboard_alone_chooses_an_example_and_moves_the_budget(visit):
     page = visit()
     expect(output(page)).to_be_visible()
+    expect(page.locator("#examples ul")).to_be_attached()
     for key in ("Tab", "Tab", "Tab", "Tab", "Enter", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(budget(page)).to_have_value("8200")
