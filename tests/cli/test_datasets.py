@@ -38,6 +38,28 @@ def test_one_history_on_several_lines_is_no_dataset(run, text):
     assert run(text, "check")[:2] == (0, "no known problems\n")
 
 
+@pytest.mark.parametrize(
+    "around",
+    [
+        "```json\n%s```\n",
+        "// Mine\n%s",
+        "# Mine\n%s",
+        "budget 100\n%s",
+        "It was refused:\n%s",
+        "[Monday](notes.md)\n```\n%s```",
+    ],
+)
+def test_one_request_with_other_lines_around_it_is_no_dataset(run, around):
+    assert run(around % lines_of(BROKEN), "check")[:2] == (1, f"{ORPHAN}\n1 error\n")
+
+
+@pytest.mark.parametrize("damaged", range(3))
+def test_any_of_the_first_lines_may_be_the_damaged_one(run, damaged):
+    lines = [lines_of(SOUND)] * 2
+    lines.insert(damaged, "torn\n")
+    assert run("".join(lines), "check").out.endswith("2 histories checked: no known problems; 1 unreadable\n")
+
+
 def test_a_folder_is_searched_in_order_at_any_depth(run, tmp_path):
     for name, text in {
         "runs/b.json": json.dumps(BROKEN),

@@ -1,6 +1,7 @@
 """Many histories at once: the files in a folder, and the lines of a file that has a request on each."""
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import BinaryIO
@@ -11,6 +12,8 @@ from wholeturn._text.data.history import is_run_on_one_line
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj", ".txt")
 
 _FIRST_LINES = 50  # Enough to find three that are not blank.
+# Not a fence, a comment or a logger's `[INFO]`, which may all stand around one history.
+_OPENS_DATA = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[][{(])")
 
 
 def files_in(folder: str, unlisted: list[OSError]) -> list[str]:
@@ -35,8 +38,8 @@ def histories_in(file: BinaryIO) -> Iterator[tuple[int | None, bytes]]:
             break
     filled = [line for line in first if not line.isspace()]
     # The first line may be the damaged one. Between a list's brackets, a line is no history of its own.
-    is_dataset = len(filled) > 1 and filled[0].rstrip()[-1:] not in b"[," and any(map(_is_run, filled[:2]))
-    if is_dataset and filled[1].lstrip()[:1] in b"[{":
+    several = sum(bool(_OPENS_DATA.match(line)) for line in filled) > 1
+    if several and filled[0].rstrip()[-1:] not in b"[," and any(map(_is_run, filled[:2])):
         yield from (
             (number, line) for number, line in enumerate(chain(first, lines), 1) if not line.isspace()
         )
