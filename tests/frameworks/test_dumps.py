@@ -70,3 +70,17 @@ for dump in {LANGCHAIN, PYDANTIC_AI}:
 print([name for name in sys.modules if name.startswith(("langchain", "pydantic"))])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("kind", ["user-prompt", "system-prompt", "text", "tool-call", "tool-return", "new"])
+def test_a_field_that_pydantic_ai_adds_later_is_counted_once(kind):
+    item = {"kind": "text-content", "content": "Hi"}
+    part = {"part_kind": kind, "content": [item] if kind == "user-prompt" else "Hi", **TOOL}
+    message = {"kind": "response" if kind in ("text", "tool-call") else "request", "parts": [part]}
+    before = wholeturn.count([message])
+    for holder in (message, part, item)[: 3 if kind == "user-prompt" else 2]:
+        holder["next_year"] = "word " * 1000
+        assert 900 < wholeturn.count([message]) - before < 1500
+        del holder["next_year"]
+    message["metadata"] = {"notes": "word " * 1000}
+    assert wholeturn.count([message]) == before

@@ -24,6 +24,7 @@ from tests.frameworks.long_run import (
     reader,
     run_guide,
 )
+from wholeturn._formats import view
 from wholeturn._formats.pydantic_ai.classes import CLASSES
 
 PNG = b"\x89PNG\r\n\x1a\n" + b"\xfb\xff" * 50_000
@@ -206,3 +207,14 @@ def test_what_stands_beside_the_messages_is_counted(long_run):
     ):
         with pytest.raises(wholeturn.CannotFit):
             agent_with(trimmer, **settings).run_sync(TASK)
+
+
+def test_every_field_of_the_installed_classes_is_known(ai):
+    """One that a new release adds is counted as text until it is classified."""
+    for name, printed in CLASSES.items():
+        if not (name.endswith(("Request", "Response", "Part")) and name in vars(ai)):
+            continue
+        fields = {field.name: "x" for field in dataclasses.fields(getattr(ai, name))} | printed.implied
+        message = {"kind": "request", "parts": [fields]} if "part_kind" in fields else {**fields, "parts": []}
+        history = view([message])
+        assert history.format.unread(message, history.parts[0]) == [], name

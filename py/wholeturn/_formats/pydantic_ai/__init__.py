@@ -16,9 +16,10 @@ from wholeturn._model.findings import Violation
 from wholeturn._model.hints import Signs
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import Unread
 
-from . import parts
 from .classes import CLASSES
+from .parts import lasting_key, parts_of, unread_in
 
 
 class PydanticAI(Framework):
@@ -50,7 +51,10 @@ class PydanticAI(Framework):
         return next(filter(None, (as_text(message.get("model_name")) for message in reversed(messages))), "")
 
     def parts(self, message: Json, index: int) -> list[Part]:
-        return parts.parts_of(message, index)
+        return parts_of(message, index)
+
+    def unread(self, message: Json, parts: list[Part]) -> Unread:
+        return unread_in(message, parts)
 
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
         return super().preamble({"system": self.instructions, **body})
@@ -66,7 +70,7 @@ class PydanticAI(Framework):
     def anchors(self, history: History, kept_old: Sequence[int]) -> dict[int, str]:
         # Where two records say the same or one replaces the other, they have one key, and the later wins.
         in_turns = (index for index, role in enumerate(history.roles) if role != "system")
-        lasting = {key: part for part in history.parts_in(in_turns) if (key := parts.lasting_key(part))}
+        lasting = {key: part for part in history.parts_in(in_turns) if (key := lasting_key(part))}
         return {part.at: "compaction" if part.kind == "compaction" else "rule" for part in lasting.values()}
 
     def violations(self, history: History) -> Iterator[Violation]:

@@ -6,6 +6,7 @@ from typing import Any
 from wholeturn._formats.shared.framework import attachment
 from wholeturn._model.data import Json, Path, as_dict, as_list, as_text, to_json
 from wholeturn._model.parts import Part
+from wholeturn._model.unread import FREE, Unread, is_filled
 
 _FILES = ("binary", "image-url", "audio-url", "video-url", "document-url", "uploaded-file")
 _CALLS = {"tool-call": "call", "builtin-tool-call": "server_call"}
@@ -21,12 +22,42 @@ _LASTING = {
     "compaction": "part_kind",
 }
 _LOADING_TOOLS = ("tool-search", "capability-load")  # Their results give the model more tools.
+_WRITTEN_BY_PROGRAM = ("system-prompt", "retry-prompt", "retry-feedback")  # Text that no person typed.
+# The fields of a message, a part or a text in a prompt that are read here, or that no model is shown.
+_KNOWN_FIELDS = FREE | {
+    *("parts", "kind", "instructions", "metadata", "state", "run_id", "conversation_id", "workspace_ref"),
+    *("usage", "model_name", "model_id", "request_timestamp", "duration", "finish_reason", "failed_attempts"),
+    *("provider_name", "provider_url", "provider_details", "provider_response_id", "pricing_provider"),
+    *("vendor_details", "vendor_id", "provider_request_id", "canonical_system", "history_digest"),
+    *("part_kind", "content", "citations", "signature", "encrypted_content", "value", "tag", "description"),
+    *("tool_name", "tool_call_id", "tool_kind", "args", "ui_visibility", "outcome", "retry", "answered_by"),
+    *("dynamic_ref", "context_id", "scope"),
+    *("speaker", "transcript", "audio", "interrupted_at_ms", "timestamps"),
+}
 
 
 def parts_of(message: Json, index: int) -> list[Part]:
     is_response = message.get("kind") == "response"
     entries = enumerate(as_list(message.get("parts")))
     return [part for i, entry in entries for part in _parts(entry, (index, "parts", i), is_response)]
+
+
+def unread_in(message: Json, parts: list[Part]) -> Unread:
+    """The fields that are not known here. A part of an unknown kind has none, since its text has them all."""
+    entries = as_list(message.get("parts"))
+    holders: dict[Path, Any] = {(): message}
+    for part in parts:
+        in_prompt = len(part.path) > 3
+        if in_prompt or part.kind != "other" or part.name in _WRITTEN_BY_PROGRAM:
+            entry = holders[part.path[1:3]] = entries[int(part.path[2])]
+            if in_prompt and part.kind == "text":
+                holders[part.path[1:]] = as_dict(entry)["content"][part.path[4]]
+    return [
+        ((*path, key), value)
+        for path, holder in holders.items()
+        for key, value in as_dict(holder).items()
+        if key not in _KNOWN_FIELDS and is_filled(value)
+    ]
 
 
 def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
@@ -52,7 +83,7 @@ def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
         yield Part("text", path, part, part["transcript"])
     elif kind == "speech" and _is_file(part.get("audio")):
         yield _item(part["audio"], path)
-    elif kind in ("system-prompt", "retry-prompt", "retry-feedback"):  # Text that no person typed.
+    elif kind in _WRITTEN_BY_PROGRAM:
         yield Part("other", path, part, _written(content), name=kind)
     else:
         sent = {key: value for key, value in part.items() if value is not None and key != "timestamp"}
