@@ -365,6 +365,10 @@ class Format(ABC):
         """Replace what a tool returned, unless the provider needs it as it is."""
         return None
 
+    def inner_texts(self, part: Part) -> dict[Path, str]:
+        """The texts, by their paths, that may be clipped inside a call or a result whose shape is fixed."""
+        return {}
+
     def strip_thinking(self, history: History, index: int) -> list[Edit]:
         paths = [part.path for part in history.parts[index] if part.kind == "thinking"]
         if not paths or len(paths) < len(history.parts[index]):

@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import random
+import re
 from types import MappingProxyType
 
 import pytest
@@ -175,6 +176,68 @@ def test_arguments_that_are_no_object_stay_json_too():
     ]
     (sent,) = Trimmer(500).fit(history).history[1]["tool_calls"]
     assert json.loads(sent["function"]["arguments"]).startswith("[0, 1, 2")
+
+
+LONG = "word " * 5000
+EXIT = {"type": "exit", "exit_code": 1}
+
+
+@pytest.mark.parametrize(
+    ("tool", "call", "output"),
+    [
+        ("shell", {"action": {"commands": ["ls"]}}, [{"stdout": LONG, "stderr": "Oh", "outcome": EXIT}]),
+        ("shell", {"action": {"commands": ["ls", LONG]}}, [{"stdout": "", "stderr": LONG, "outcome": EXIT}]),
+        ("local_shell", {"action": {"type": "exec", "command": ["echo", LONG]}}, LONG),
+        ("apply_patch", {"operation": {"type": "create_file", "path": "a.txt", "diff": LONG}}, LONG),
+    ],
+    ids=["output", "command", "local", "patch"],
+)
+def test_the_shell_and_patch_tools_are_clipped_inside_their_own_shape(tool, call, output):
+    history = [
+        TASK,
+        {"type": f"{tool}_call", "call_id": "a", **call},
+        {"type": f"{tool}_call_output", "call_id": "a", "output": output},
+    ]
+    result = Trimmer(1000).fit(history)
+    assert 900 < result.tokens == count(result.history) <= 1000
+    restored = re.sub(r'"word [^"]*characters were cut here[^"]*"', f'"{LONG}"', json.dumps(result.history))
+    assert json.loads(restored) == history
+
+
+IMAGE = {"type": "image", "source": {"type": "url", "url": "https://example.invalid/a.png"}}
+DOCUMENT = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": LONG}}
+
+
+@pytest.mark.parametrize("attached", [[IMAGE] * 4, [DOCUMENT]], ids=["images", "document"])
+def test_a_result_loses_its_media_only_when_nothing_else_helps_and_then_says_so(attached):
+    history = [TASK, *turn(0, [{"type": "text", "text": "Found."}, *attached], {"text": LONG})]
+    assert Trimmer(count(history) - 4000).fit(history).history[2] == history[2]
+    trimmer = Trimmer(1000)
+    sent = trimmer.fit(history).history
+    assert sent[2]["content"][0]["content"].startswith("Found.\n[wholeturn] The images or files")
+    assert (
+        trimmer.fit([*history, *turn(1, "ok")]).history == Trimmer(1000).fit([*sent, *turn(1, "ok")]).history
+    )
+
+
+@pytest.mark.parametrize("format", ["anthropic", "openai-chat", "openai-responses", "langchain"])
+def test_a_cache_mark_inside_a_result_outlives_clipping(format):
+    marked = {"type": "text", "text": LONG, "cache_control": {"type": "ephemeral"}}
+    call = {"id": "a", "type": "function", "function": {"name": "read", "arguments": "{}"}}
+    in_chat = [
+        {"role": "assistant", "content": "", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "a", "content": [marked]},
+    ]
+    if format == "openai-responses":
+        marked = {"type": "input_text", "text": LONG, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    in_responses = [
+        {"type": "function_call", "call_id": "a", **call["function"]},
+        {"type": "function_call_output", "call_id": "a", "output": [marked]},
+    ]
+    newest = {"anthropic": turn(0, [marked]), "openai-responses": in_responses}.get(format, in_chat)
+    sent = Trimmer(1000, format=format).fit([TASK, *newest]).history
+    restored = re.sub(r'"word [^"]*characters were cut here[^"]*"', f'"{LONG}"', json.dumps(sent))
+    assert sent[1:] != newest == json.loads(restored)[1:]
 
 
 def test_what_the_user_typed_is_never_clipped():

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from wholeturn._formats.shared import claude_rules, server_rules
+from wholeturn._formats.shared.cache_marks import marked_like
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from wholeturn._model.edits import MISSING_RESULT, Edit, replace
 from wholeturn._model.findings import Violation
@@ -120,7 +121,7 @@ class Anthropic(Format):
         blocks = as_dicts(result.raw.get("content"))
         if any(block.get("type") in ("tool_reference", "search_result", "browser_state") for block in blocks):
             return None
-        return replace((*result.path, "content"), text, reason)
+        return replace((*result.path, "content"), marked_like(result.raw.get("content"), text), reason)
 
 
 def _part(block: Json, path: Path) -> Part:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from wholeturn._formats.shared import message_rules, pair_rules
+from wholeturn._formats.shared.cache_marks import marked_like
 from wholeturn._formats.shared.framework import Framework
 from wholeturn._model.data import Json, as_dict, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, drop, insert, replace
@@ -96,4 +97,6 @@ class LangChain(Framework):
         return replace((*part.path, parts.id_key(part)), call_id)
 
     def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
-        return None if parts.is_cited(result) else replace((*result.path, "content"), text, reason)
+        if parts.is_cited(result):
+            return None
+        return replace((*result.path, "content"), marked_like(result.raw.get("content"), text), reason)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
 
+from wholeturn._formats.shared.cache_marks import marked_like
 from wholeturn._formats.shared.models import needs_alternation
 from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, content_text
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text
@@ -110,7 +111,7 @@ class OpenAIChat(Format):
         return replace((*part.path, "id" if part.kind == "call" else "tool_call_id"), call_id)
 
     def rewrite_result(self, result: Part, text: str, reason: str) -> Edit:
-        return replace((*result.path, "content"), text, reason)
+        return replace((*result.path, "content"), marked_like(result.raw.get("content"), text), reason)
 
 
 def _call(inner: Json, path: Path, raw: Json, call_id: str) -> Part:

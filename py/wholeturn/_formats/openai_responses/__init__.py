@@ -7,8 +7,9 @@ that are not named here pass through as the model's own.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
+from wholeturn._formats.shared.cache_marks import marked_like
 from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, content_text
-from wholeturn._model.data import Json, as_dicts, as_text
+from wholeturn._model.data import Json, Path, as_dicts, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, insert, replace
 from wholeturn._model.findings import Violation
 from wholeturn._model.hints import CountingHints, Signs
@@ -142,7 +143,11 @@ class OpenAIResponses(Format):
 
     def rewrite_result(self, result: Part, text: str, reason: str) -> Edit | None:
         plain = result.raw["type"].removesuffix("_output") in items.PLAIN_CALLS
-        return replace((*result.path, "output"), text, reason) if plain else None
+        output = marked_like(result.raw.get("output"), text, "input_text")
+        return replace((*result.path, "output"), output, reason) if plain else None
+
+    def inner_texts(self, part: Part) -> dict[Path, str]:
+        return dict(items.inner_texts(part.raw, part.path))
 
     def strip_thinking(self, history: History, index: int) -> list[Edit]:
         if history.run_ends[index] in history.derived(items.runs_needing_reasoning):

@@ -1,6 +1,8 @@
 """The types of items, and which of them are the halves of a pair."""
 
-from wholeturn._model.data import Json, as_text
+from collections.abc import Iterator
+
+from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text
 from wholeturn._model.edits import Edit, drop
 from wholeturn._model.history import History
 
@@ -70,6 +72,23 @@ def is_from_client(item: Json) -> bool:
 
 def _is_output(item: Json) -> bool:
     return type_of(item).endswith("_output")
+
+
+def inner_texts(item: Json, path: Path) -> Iterator[tuple[Path, str]]:
+    """The commands, diffs and output of the shell and patch tools, each with its path."""
+    kind = type_of(item)
+    if kind in ("shell_call", "local_shell_call"):
+        key = "commands" if kind == "shell_call" else "command"
+        for position, command in enumerate(as_list(as_dict(item.get("action")).get(key))):
+            yield (*path, "action", key, position), as_text(command)
+    elif kind == "shell_call_output":
+        for position, output in enumerate(as_dicts(item.get("output"))):
+            for stream in ("stdout", "stderr"):
+                yield (*path, "output", position, stream), as_text(output.get(stream))
+    elif kind == "apply_patch_call":
+        yield (*path, "operation", "diff"), as_text(as_dict(item.get("operation")).get("diff"))
+    elif kind in ("local_shell_call_output", "apply_patch_call_output"):
+        yield (*path, "output"), as_text(item.get("output"))
 
 
 def needs_reasoning(item: Json) -> bool:

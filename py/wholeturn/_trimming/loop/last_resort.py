@@ -1,7 +1,8 @@
 """Clipping what must stay, when dropping every other turn is not enough.
 
 Results go first, since a tool can be called again. Only if that does not suffice are the arguments of calls
-and the model's replies clipped too. What the user or the system prompt says is never clipped.
+and the model's replies clipped too, and only after that do results lose their images and files. What the user
+or the system prompt says is never clipped.
 """
 
 import json
@@ -11,9 +12,10 @@ from math import isqrt
 from operator import getitem
 from typing import Any
 
+from wholeturn._counting import media
 from wholeturn._counting.estimate import Estimator
 from wholeturn._model.data import Json, Path, as_dict, to_json
-from wholeturn._model.edits import Edit, replace
+from wholeturn._model.edits import MARK, Edit, replace
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 from wholeturn._model.steps import Steps
@@ -27,31 +29,36 @@ from ..shrink import clipped, strip_thinking
 from .run import Run, Window, edited
 
 _PRECISION = 1.02  # The search for the largest limit that fits stops within this factor of it.
+_MEDIA_CUT = f"{MARK} The images or files in this result were too large, and were cut."
 
 
 def clipped_to_fit(run: Run, window: Window, end: int, ladder: Ladder) -> Steps[Window]:
     """The window with its longest texts clipped to one limit, the largest that fits or else the shortest."""
     outline = ladder.outline
-    if not (parts := _clippable(ladder)):
+    if not (clippable := _clippable(ladder)):
         return window
 
-    def attempt(parts: list[Part], limit: int) -> Steps[tuple[Window, int]]:
-        shorter = yield from edited(window, outline.meter, (yield from _edits(outline, parts, limit)))
+    def attempt(parts: list[Part], with_media: list[Part], limit: int) -> Steps[tuple[Window, int]]:
+        edits = yield from _edits(outline, parts, with_media, limit)
+        shorter = yield from edited(window, outline.meter, edits)
         return shorter, (yield from least_size((yield from ladder_of(run.outline_of(shorter, end)))))
 
-    results = [part for part in parts if part.kind == "result"]
-    best, tokens = yield from attempt(results, SHORTEST_CLIP)
-    if tokens <= run.room:
-        parts = results
-    else:
-        best, tokens = yield from attempt(parts, SHORTEST_CLIP)
+    results = [part for part in clippable if part.kind == "result"]
+    stages: list[tuple[list[Part], list[Part]]] = [(results, []), (clippable, [])]
+    if attached := [result for result in results if any(media.enclosed(result.raw))]:
+        stages.append((clippable, attached))
+    for parts, with_media in stages:
+        best, tokens = yield from attempt(parts, with_media, SHORTEST_CLIP)
+        if tokens <= run.room:
+            break
 
     room = run.room - (ladder.allowance if outline.droppable else 0)
     estimator = Estimator(outline.history)
-    low, high = SHORTEST_CLIP, max(estimator.text(part.text) for part in parts) + 1
+    sizes = [estimator.text(part.text) for part in parts] + [estimator.message([r]) for r in with_media]
+    low, high = SHORTEST_CLIP, max(sizes, default=0) + 1
     while tokens <= room and high > _PRECISION * low + 1:
         limit = max(low + 1, isqrt(int(low * high)))
-        shorter, size = yield from attempt(parts, limit)
+        shorter, size = yield from attempt(parts, with_media, limit)
         if size <= room:
             best, low = shorter, limit
         else:
@@ -73,13 +80,25 @@ def _clippable(ladder: Ladder) -> list[Part]:
     ]
 
 
-def _edits(outline: Outline, parts: list[Part], limit: int) -> Steps[list[Edit]]:
+def _edits(outline: Outline, parts: list[Part], with_media: list[Part], limit: int) -> Steps[list[Edit]]:
     history, estimator = outline.history, Estimator(outline.history)
-    clips = [edit for part in parts if (edit := _clip(history, part, limit, estimator))]
+    too_large = {result.path for result in with_media if estimator.message([result]) > limit}
+    clips: list[Edit] = []
+    for part in parts:
+        if texts := history.format.inner_texts(part):
+            shorter = {path: clipped(text, limit, estimator) for path, text in texts.items()}
+            clips += [replace(path, text, "clipped") for path, text in shorter.items() if text]
+        elif edit := (_without_media if part.path in too_large else _clip)(history, part, limit, estimator):
+            clips.append(edit)
     if not clips:
         return []
     stripped = yield from strip_thinking(outline, int(clips[0].path[0]) + 1)
     return [*(edit for rewrite in stripped.values() for edit in rewrite.edits), *clips]
+
+
+def _without_media(history: History, result: Part, limit: int, estimator: Estimator) -> Edit | None:
+    text = clipped(result.text, limit, estimator) or result.text
+    return history.format.rewrite_result(result, f"{text}\n{_MEDIA_CUT}" if text else _MEDIA_CUT, "clipped")
 
 
 def _clip(history: History, part: Part, limit: int, estimator: Estimator) -> Edit | None:

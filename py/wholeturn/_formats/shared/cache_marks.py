@@ -1,0 +1,13 @@
+"""The marks that ask a provider to cache the request up to a block."""
+
+from typing import Any
+
+from wholeturn._model.data import Json, as_dicts
+
+_KEYS = ("cache_control", "prompt_cache_breakpoint")
+
+
+def marked_like(content: Any, text: str, block_type: str = "text") -> str | list[Json]:
+    """A text to replace `content`. It is a string, unless it needs a block to carry on a cache mark."""
+    marks = {key: block[key] for block in as_dicts(content) for key in _KEYS if block.get(key)}
+    return [{"type": block_type, "text": text, **marks}] if marks else text
