@@ -17,21 +17,10 @@ CHROMIUM = [
 ]
 # Optimising Python's WebAssembly takes longer than most tests last, and more than doubles their cost.
 QUICK_CHROMIUM = ["--js-flags=--liftoff-only", "--disable-gpu"]
-QUICK_FIREFOX = {"javascript.options.wasm_optimizingjit": False}
-FIREFOX = [
-    "firefox-esr",
-    "firefox",
-    "/Applications/Firefox.app/Contents/MacOS/firefox",
-    r"C:\Program Files\Mozilla Firefox\firefox.exe",
-]
 
 
-def _find(setting, usual):
+def find(setting, usual):
     return os.environ.get(setting) or next(filter(None, map(shutil.which, usual)), None)
-
-
-def find_firefox():
-    return _find("WHOLETURN_FIREFOX", FIREFOX)
 
 
 def find_chromium(playwright, prefer_shell=False):
@@ -40,7 +29,7 @@ def find_chromium(playwright, prefer_shell=False):
     The headless shell is the same engine without a browser's window, and opens a page in a third of the time.
     """
     names = ["chromium-headless-shell", *CHROMIUM] if prefer_shell else CHROMIUM
-    if found := _find("WHOLETURN_CHROMIUM", names):
+    if found := find("WHOLETURN_CHROMIUM", names):
         return found
     path = playwright.chromium.executable_path
     if not Path(path).exists():

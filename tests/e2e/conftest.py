@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 from playwright.sync_api import expect
 
-from tests.e2e.browsers import QUICK_CHROMIUM, QUICK_FIREFOX, find_chromium, find_firefox
+from tests.e2e.browsers import QUICK_CHROMIUM, find_chromium
 from tests.e2e.servers import Server, files_in
 from tests.e2e.support import OTHER_CLAUDE_ORIGIN, build_site, wait_for_live_answer
 from tests.e2e.warm import Lender
@@ -126,19 +126,3 @@ def live(visit):
     page = visit()
     wait_for_live_answer(page)
     return page
-
-
-@pytest.fixture(scope="session")
-def firefox(playwright):
-    path = find_firefox() or pytest.skip("Firefox is not installed, and WHOLETURN_FIREFOX is not set.")
-    browser = playwright.firefox.launch(
-        channel="moz-firefox", executable_path=path, firefox_user_prefs=QUICK_FIREFOX
-    )
-    yield browser
-    browser.close()
-
-
-@pytest.fixture
-def firefox_page(firefox, problems):
-    with firefox.new_context() as context:
-        yield _watch(context, problems).new_page()

@@ -289,10 +289,3 @@ def test_a_phone_shows_everything_accessibly(page, visit, language, title, theme
     expect(editor(page)).to_have_css("direction", "ltr")
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert axe_violations(page) == []
-
-
-def test_firefox_stops_a_loop_and_grades(firefox_page, site):
-    firefox_page.goto(f"{site.url}#exercise=trim")
-    assert run(firefox_page, "while True: pass") == "timeout"
-    expect(firefox_page.get_by_test_id("exercise-traceback")).to_contain_text("while True: pass")
-    assert run(firefox_page, SOLUTION) == "passed"

@@ -1,0 +1,117 @@
+"""A browser tab that waits for what it is asked about. Selenium itself does not wait."""
+
+import sys
+import time
+from contextlib import contextmanager
+
+from selenium.common import WebDriverException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
+
+from tests.e2e.support import PYTHON_MS
+
+# Unlike WebDriver's own search, this one looks into shadow roots, where the code editor is.
+FIND = """
+const [selector, text] = arguments;
+const shadows = [...document.querySelectorAll("div")].flatMap((host) => host.shadowRoot ?? []);
+return [document, ...shadows]
+  .flatMap((root) => [...root.querySelectorAll(selector)])
+  .find((element) => element.getClientRects().length && element.textContent.includes(text));
+"""
+# A tap lands on whatever is there, so the element must have stopped moving and have nothing over it.
+STANDS_STILL = """
+const [element, done] = arguments;
+element.scrollIntoView({ block: "center", behavior: "instant" });
+const before = element.getBoundingClientRect();
+setTimeout(() => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const onTop = element.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+  done(x === before.x && y === before.y && element.contains(onTop));
+}, 50);
+"""
+# A keyboard announces its text first, so that an editor can insert it itself. `execCommand` alone does not.
+INSERT_TEXT = """
+const [field, data] = arguments;
+const details = { inputType: "insertText", data, bubbles: true, cancelable: true };
+const unhandled = field.dispatchEvent(new InputEvent("beforeinput", details));
+if (unhandled) document.execCommand("insertText", false, data);
+"""
+SHORTCUT_KEY = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
+
+
+class Tab:
+    def __init__(self, driver, pointer):
+        self.driver = driver
+        self.pointer = pointer
+        self.open = driver.get
+        self.run = driver.execute_script
+        driver.set_script_timeout(PYTHON_MS / 1000)
+
+    def until(self, condition, what):
+        """The first true value of `condition()`. A failure shows the page's text."""
+        deadline = time.monotonic() + PYTHON_MS / 1000
+        last_error = None
+        while time.monotonic() < deadline:
+            try:
+                if value := condition():
+                    return value
+            except WebDriverException as error:  # It is not there yet, or was drawn again meanwhile.
+                last_error = error
+            time.sleep(0.1)
+        shown = self.run("return document.body.innerText")
+        raise AssertionError(f"Never saw {what} in:\n{shown}") from last_error
+
+    def find(self, selector, text=""):
+        """The first element on show that matches `selector` and contains `text`, if there is one."""
+        return self.run(FIND, selector, text)
+
+    def see(self, selector, text=""):
+        return self.until(lambda: self.find(selector, text), f"{selector} with {text!r}")
+
+    def tap(self, selector, text=""):
+        self._touch(self._reach(selector, text), 0)
+
+    def slide_to_start(self, selector):
+        """Drags a slider's thumb to the left end."""
+        slider = self._reach(selector)
+        width = slider.rect["width"]
+        value, low, high = (float(slider.get_property(name)) for name in ("value", "min", "max"))
+        thumb = (width - 20) * ((value - low) / (high - low) - 0.5)
+        self._touch(slider, thumb, thumb - 20, 20 - width / 2, 1 - width / 2)
+
+    def fill(self, selector, text):
+        """Replaces a field's text all at once, as a phone's keyboard does, without a key for each letter."""
+        field = self.see(selector)
+        self.run("arguments[0].focus()", field)
+        ActionChains(self.driver).key_down(SHORTCUT_KEY).send_keys("a").key_up(SHORTCUT_KEY).perform()
+        self.run(INSERT_TEXT, field, text)
+
+    def type(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def fits_its_width(self):
+        return self.run("const page = document.documentElement; return page.scrollWidth <= page.clientWidth")
+
+    @contextmanager
+    def inside(self, selector):
+        frame = self.until(lambda: self.driver.find_element("css selector", selector), selector)
+        self.driver.switch_to.frame(frame)
+        yield
+        self.driver.switch_to.parent_frame()
+
+    def _reach(self, selector, text=""):
+        def reachable():
+            element = self.see(selector, text)
+            return self.driver.execute_async_script(STANDS_STILL, element) and element
+
+        return self.until(reachable, f"{selector} with {text!r} within reach")
+
+    def _touch(self, element, start, *moves):
+        """Presses, moves and lets go. Each place is in pixels to the right of the element's middle."""
+        actions = ActionBuilder(self.driver, mouse=PointerInput(self.pointer, self.pointer), duration=0)
+        actions.pointer_action.move_to(element, round(start), 0).pointer_down()
+        for place in moves:
+            actions.pointer_action.move_to(element, round(place), 0)
+        actions.pointer_action.pointer_up()
+        actions.perform()
