@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { script } from "./bundle.js";
 import { fill, integrity, text, web } from "./files.js";
 import { cardAddress } from "./lesson/card.js";
+import { policyScript } from "./policy.js";
 
 const FRAME = web("src/exercises/confined.frame.ts");
 
@@ -18,10 +19,11 @@ export async function indexPage({ entry, styles, chunks }, icon, claudeOrigin) {
     ...chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),
     `<script type="module" src="${entry}"></script>`,
   ];
-  return fill(text("index.html"), { policy: await policy(claudeOrigin), title, links: links.join("\n    ") });
+  const policy = policyScript(await pagePolicy(claudeOrigin));
+  return fill(text("index.html"), { policy, title, links: links.join("\n    ") });
 }
 
-async function policy(claudeOrigin) {
+async function pagePolicy(claudeOrigin) {
   // A srcdoc frame inherits this policy, so the one script of the exercises' frame is allowed by its hash.
   const frame = existsSync(FRAME) ? await script(FRAME) : "";
   return [

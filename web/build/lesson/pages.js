@@ -2,10 +2,14 @@
 import { execFileSync } from "node:child_process";
 import { bundleLesson, moduleOf } from "../bundle.js";
 import { text, web } from "../files.js";
+import { policyScript } from "../policy.js";
 import { LANGUAGES } from "../virtual.js";
 import { cardAddress, cardImage } from "./card.js";
 import { choiceTexts, keyOf, render, STEPS, sourceOf, titleOf } from "./markdown.js";
 import { comparison, cut } from "./tokens.js";
+
+const POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; base-uri 'none'; form-action 'none'";
 
 // A page of the lesson carries the words of its own language, so its script needs no catalogue.
 const MODULES = { catalogues: "export const english = {}, translations = {};", "words/glossary": "" };
@@ -72,6 +76,7 @@ export async function lessonFiles(facts, icon) {
         assets,
         languages,
         card: cardAddress(card, root),
+        policy: policyScript(POLICY),
       });
     };
     files.push([`${folder}index.html`, page()]);

@@ -30,10 +30,9 @@ export interface Props {
   assets: Record<"script" | "styles" | "icon", string>;
   languages: { code: string; name: string }[];
   card: string;
+  /** The script that sets the Content-Security-Policy. */
+  policy: string;
 }
-
-const POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; base-uri 'none'; form-action 'none'";
 
 const raw = (html: string) => ({ dangerouslySetInnerHTML: { __html: html } });
 
@@ -45,7 +44,7 @@ export function Page(props: Props) {
     <html lang={data.language} dir={t("language.direction") as "ltr" | "rtl"}>
       <head>
         <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content={POLICY} />
+        <script {...raw(props.policy)} />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta name="color-scheme" content="light dark" />
         <title>{`${title} · wholeturn`}</title>
