@@ -70,11 +70,11 @@ class Tab:
         return self.until(lambda: self.find(selector, text), f"{selector} with {text!r}")
 
     def tap(self, selector, text=""):
-        self._touch(self._reach(selector, text), 0)
+        self._touch(self.reach(selector, text), 0)
 
     def slide_to_start(self, selector):
         """Drags a slider's thumb to the left end."""
-        slider = self._reach(selector)
+        slider = self.reach(selector)
         width = slider.rect["width"]
         value, low, high = (float(slider.get_property(name)) for name in ("value", "min", "max"))
         thumb = (width - 20) * ((value - low) / (high - low) - 0.5)
@@ -100,7 +100,7 @@ class Tab:
         yield
         self.driver.switch_to.parent_frame()
 
-    def _reach(self, selector, text=""):
+    def reach(self, selector, text=""):
         def reachable():
             element = self.see(selector, text)
             return self.driver.execute_async_script(STANDS_STILL, element) and element

@@ -121,11 +121,15 @@ def hand_in_an_assignment(tab, host):
     tab.fill(".wide-fields input", "دانشجوی یک")
     tab.tap("button", "Begin")
 
-    with tab.inside("iframe.lesson-step"):
-        tab.until(lambda: tab.run("return innerHeight > 1000"), "the step at its full height")
-        # Chromium's driver cannot aim a tap into a frame that is taller than the screen.
-        tab.see("[data-choice=refused] summary").click()
-    tab.see("[data-testid=part-points]", "1 of 1")
+    def is_answered():
+        """The page around the frame may still be scrolling, so a click can miss."""
+        with tab.inside("iframe.lesson-step"):
+            tab.until(lambda: tab.run("return innerHeight > 1000"), "the step at its full height")
+            # Chromium's driver cannot aim a tap into a frame that is taller than the screen.
+            tab.reach("[data-choice=refused] summary").click()
+        return tab.find("[data-testid=part-points]", "1 of 1")
+
+    tab.until(is_answered, "the step's point")
     tab.tap("button", "Next part")
 
     for index in (0, 3, 4):
