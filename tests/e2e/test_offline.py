@@ -16,7 +16,7 @@ from tests.e2e.support import (
 pytestmark = pytest.mark.cold_start
 
 CACHEABLE = {"Cache-Control": "max-age=600"}
-ENTRY = "document.querySelector('script').getAttribute('src')"
+ENTRY = "document.querySelector('script[src]').getAttribute('src')"
 
 
 def first_visit(page, host):
