@@ -80,6 +80,7 @@ def trim_and_share(tab, host):
     tab.slide_to_start(".budget [type=range]")
     tab.see(".verdict", "Cannot fit")
     tab.fill("[data-testid=history]", LESSON.replace("1200", "1,300"))
+    tab.see("[data-testid=output]", "(8,300 tokens)")  # The text has brought its own budget back.
     tab.fill("[data-testid=budget]", "6k")
     tab.see("[data-testid=output]", REPORT)
     tab.tap("button", "Share")
