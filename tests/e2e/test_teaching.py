@@ -257,3 +257,20 @@ def test_the_lesson_leads_to_setting_homework_and_that_to_the_guide(context, sit
     with context.expect_page() as opened:
         page.get_by_role("link", name="راهنمای مدرس").click()
     expect(opened.value.get_by_role("heading", name="Learning goals")).to_be_visible()
+
+
+def test_homework_that_was_stored_in_version_1_opens_whole(visit):
+    """Never change the sample. Students and instructors have work like it in their browsers."""
+    sample = json.loads((ROOT / "tests/e2e/homework_v1.json").read_text("utf-8"))
+    page = visit()
+    for key, value in sample["localStorage"].items():
+        page.evaluate("(entry) => localStorage.setItem(...entry)", [key, json.dumps(value)])
+    page.get_by_role("link", name="For instructors").click()
+    expect(page.get_by_label("Title")).to_have_value("Week 3")
+    expect(page.get_by_label("The history")).to_have_value(HISTORY)
+
+    visit(sample["fragment"])
+    expect(page.get_by_test_id("assignment-progress")).to_have_text("2 of 4 done")
+    handed_in = downloaded(page, "Download my file").decode()
+    assert "Student 1" in handed_in
+    assert "# Half done." in handed_in
