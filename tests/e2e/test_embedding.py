@@ -196,7 +196,8 @@ def test_a_step_of_the_lesson_can_be_embedded_alone(visit, host_page, site):
     content = page.frame_locator("iframe").locator("html")
     expect(content).to_have_attribute("data-theme", "dark")
     expect(content.locator("section[data-step]")).to_have_attribute("data-step", "cut")
-    assert 0 <= content.evaluate(SPARE_ROOM, 320)[0] < 500
+    # A step is thousands of pixels tall, and its snippet leaves room for an answer and a narrower column.
+    assert 0 <= content.evaluate(SPARE_ROOM, 320)[0] < 700
 
 
 def test_the_persian_page_offers_persian_messages_and_a_link_keeps_its_own(visit):
@@ -218,4 +219,8 @@ def test_guided_examples_are_drawn_without_python(visit):
     ]:
         page = visit(f"example={name}&embed=1")
         expect(page.locator("main")).to_contain_text(words)
+    expect(page.get_by_role("button", name="Where the tokens went")).to_be_visible()
     wait_for_python(page, "idle")
+    page = visit("example=planted-fact&embed=1")
+    press(page, "See what the whole run would have cost")
+    expect(page.locator('[data-policy="fit"] .cost')).to_be_visible()

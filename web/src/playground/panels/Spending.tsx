@@ -8,19 +8,27 @@ import { useDerived } from "../../state/derived";
 import { setPanel } from "../../state/store";
 import { language, number, t } from "../../ui/i18n";
 import { showRow } from "../Row";
+import { WithPython } from "../WithPython";
 import "./spending.css";
 
 /** An agent with many tools has a long tail of small parts, which stays folded at first. */
 const FIRST_PARTS = 8;
 
-export function Spending({ doc }: Answer) {
+export const Spending = (answer: Answer) => (
+  <WithPython label={t("spending.name")}>
+    <Parts {...answer} />
+  </WithPython>
+);
+
+function Parts({ doc }: Answer) {
   const showsAll = useSignal(false);
   const { value } = useDerived([doc.text, doc.settings, stale.value], async () => {
     const data = stale.peek() ? undefined : await askAside(doc, "spending", {});
     return data?.problem ? undefined : { text: doc.text, data };
   });
   const spending = value?.text === doc.text ? value.data : undefined;
-  if (!spending?.parts.length) return null;
+  if (!spending) return <progress aria-label={t("spending.name")} />;
+  if (!spending.parts.length) return null;
 
   const { parts, total, largest } = spending;
   const most = parts[0]?.tokens ?? total;

@@ -7,13 +7,20 @@ import { CopyButton } from "../../ui/CopyButton";
 import { TextField } from "../../ui/choices";
 import { Fold } from "../../ui/Fold";
 import { number, t } from "../../ui/i18n";
+import { WithPython } from "../WithPython";
 import { Bills } from "./Bills";
 import { BudgetChart } from "./BudgetChart";
 import { SizeChart } from "./SizeChart";
 import { useReplay } from "./useReplay";
 import "./replay.css";
 
-export function Replay({ doc }: { doc: Doc }) {
+export const Replay = ({ doc }: { doc: Doc }) => (
+  <WithPython label={t("replay.start")}>
+    <RunningReplay doc={doc} />
+  </WithPython>
+);
+
+function RunningReplay({ doc }: { doc: Doc }) {
   const replayed = useReplay(doc);
   const pieces = replayed ? replayed.run.policies.length + replayed.run.budgets.length : 1;
   const shown = replayed?.rows[replayed.chosen];
