@@ -1,7 +1,7 @@
 """What is known of one conversation, and how much of that still holds when it comes again."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import accumulate, compress, count
 from operator import ne
@@ -50,8 +50,13 @@ class Conversation(NamedTuple):
 
     def shared_with(self, messages: Sequence[Any]) -> int:
         """How many messages at the start are still the same."""
+        # Nearly always the history has only grown, and comparing two lists whole is quickest.
+        length = len(self.snapshots)
+        ends_alike = 0 < length <= len(messages) and self.snapshots[-1] == messages[length - 1]
+        if ends_alike and self.snapshots == messages[:length]:
+            return length
         changed = compress(count(), map(ne, self.snapshots, messages))
-        return next(changed, min(len(self.snapshots), len(messages)))
+        return next(changed, min(length, len(messages)))
 
     def with_cuts(self, cuts: list[Cut]) -> "Conversation":
         last, dropped = cuts[-1], self.dropped
@@ -87,14 +92,14 @@ def continued(
 
     def joined(old: list[int], in_view: list[int]) -> list[int]:
         new = (index + len(messages) - len(history) for index in in_view)
-        return old[: bisect_left(old, shared)] + [index for index in new if index >= shared]
+        return _spliced(old, bisect_left(old, shared), (index for index in new if index >= shared))
 
     costs = yield from meter.count(messages[shared:])
     return known._replace(
         shape=_shape_of(history),
         preamble=preamble,
-        snapshots=known.snapshots[:shared] + [snapshot_of(message) for message in messages[shared:]],
-        totals=known.totals[:shared] + list(accumulate(costs, initial=known.totals[shared])),
+        snapshots=_spliced(known.snapshots, shared, map(snapshot_of, messages[shared:])),
+        totals=_spliced(known.totals, shared, accumulate(costs, initial=known.totals[shared])),
         ends=joined(known.ends, request_ends(history)),
         compactions=joined(known.compactions, compactions_in(history)),
     )
@@ -113,6 +118,13 @@ def standing_cuts(known: Conversation, shared: int, now: Conversation) -> tuple[
         return [START], [*now.ends, length]
     made = max(cuts[-1].end, shared if shared == len(known.snapshots) else shared - 1)
     return cuts, [*now.ends[bisect_right(now.ends, made) :], length]
+
+
+def _spliced(old: list[Any], kept: int, new: Iterable[Any]) -> list[Any]:
+    """`old[:kept] + list(new)`, but it copies the long list once and not twice."""
+    spliced = old[:kept]
+    spliced += new
+    return spliced
 
 
 def _shape_of(history: History) -> Shape:
