@@ -18,8 +18,8 @@ _HOMES = {
     "digest": "_trimming.digest",
     "fit": "_trimming.fit",
     "lesson": "lesson",
-    "load": "_text",
-    "read_error": "_text",
+    "load": "_text.reading",
+    "read_error": "_text.refusal",
     "repair": "_checking.repair",
 }
 # Each of these needs another package, so `import *` and `dir` leave them out.
@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     from wholeturn._model.errors import CannotFit, UnreadableHistory
     from wholeturn._model.findings import Finding
     from wholeturn._model.result import Result
-    from wholeturn._text import load, read_error
+    from wholeturn._text.reading import load
+    from wholeturn._text.refusal import read_error
     from wholeturn._trimming.digest import digest
     from wholeturn._trimming.fit import afit, fit
     from wholeturn._trimming.loop.trimmer import Trimmer

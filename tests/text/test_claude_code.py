@@ -5,7 +5,7 @@ import json
 import pytest
 
 from wholeturn import UnreadableHistory
-from wholeturn._text import read
+from wholeturn._text.reading import read
 
 
 def text(words):

@@ -11,7 +11,7 @@ from wholeturn._checking.check import violations
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
 from wholeturn._model.limits import MAX_BRACKETS, MAX_BYTES, MAX_DEPTH, MAX_MESSAGES
-from wholeturn._text import locate, read
+from wholeturn._text.reading import locate, read
 
 TASK = {"role": "user", "content": 'It\'s "late": ```\n# [سلام] 😀 \\d \x1b ' + "word " * 30}
 CALL = {"type": "tool_use", "id": "t1", "name": "f", "input": {"a": None, "b": [True, -1.5e-7]}}

@@ -3,7 +3,7 @@
 import pytest
 
 from wholeturn import UnreadableHistory
-from wholeturn._text import read, read_number
+from wholeturn._text.reading import read, read_number
 
 CLEAN = "budget 10000\nuser 1200 task\nassistant 300 tool_use\nuser 4000 tool_result\n"
 ROWS = CLEAN.partition("\n")[2]

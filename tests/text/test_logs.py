@@ -10,7 +10,7 @@ from wholeturn._checking.check import violations
 from wholeturn._checking.repair import repair_view
 from wholeturn._counting.meter import Meter
 from wholeturn._model.turns import is_typed, latest_typed
-from wholeturn._text import read
+from wholeturn._text.reading import read
 
 
 def texts(history):

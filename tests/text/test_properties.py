@@ -4,14 +4,17 @@ import json
 import pprint
 import re
 import string
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wholeturn import UnreadableHistory
-from wholeturn._text import load, read, read_error, read_number
 from wholeturn._text.data.tolerant import TolerantReader
+from wholeturn._text.reading import load, read, read_number
+from wholeturn._text.refusal import read_error
 
 pytestmark = pytest.mark.filterwarnings("ignore:Line .* of the log is damaged")
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
@@ -135,3 +138,16 @@ def test_what_is_written_is_read_back(history):
     for text in (json.dumps(history, ensure_ascii=False), repr(history), pprint.pformat(history, width=20)):
         assert read(text).history == history
         assert list(TolerantReader(text, 0).values()) == [(0, history)]
+
+
+@pytest.mark.parametrize(
+    ("text", "needless"),
+    [
+        ("budget 10\nuser 5 task", {"data", "logs", "refusal"}),
+        ('{"messages": [{"role": "user", "content": "Hi"}]}', {"data.tolerant", "logs", "refusal"}),
+    ],
+)
+def test_a_text_loads_only_the_reader_that_it_needs(text, needless):
+    code = f"import sys, wholeturn; wholeturn.load({text!r}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert needless.isdisjoint(name.removeprefix("wholeturn._text.") for name in loaded)

@@ -10,7 +10,8 @@ from google.genai.errors import ClientError
 
 from tests import loopback
 from wholeturn import UnreadableHistory, fit, read_error
-from wholeturn._text import named_ids, read
+from wholeturn._text.reading import read
+from wholeturn._text.refusal import named_ids
 
 
 def named(index=None, *ids):

@@ -7,7 +7,7 @@ from anthropic import types as anthropic
 from anthropic.types.parsed_message import ParsedTextBlock
 from openai.types import chat, responses
 
-from wholeturn._text import read
+from wholeturn._text.reading import read
 
 TEXT = 'It\'s "done":\n\tC:\\new 😀 \x00 \u200f Part(x=None)'
 ARGUMENTS = '{"city": "Yazd"}'

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from wholeturn._model.errors import UnreadableHistory
-from wholeturn._text import read_number
+from wholeturn._text.reading import read_number
 from wholeturn._trimming.options import OPTIONS
 
 from .streams import output_name, printable

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from wholeturn._model.limits import MAX_BYTES
-from wholeturn._text.data.history import is_run_on_one_line
+from wholeturn._text.data.by_line import is_run_on_one_line
 
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj", ".txt")
 

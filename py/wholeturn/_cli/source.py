@@ -8,8 +8,8 @@ from wholeturn._counting.meter import Meter
 from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._model.history import History
-from wholeturn._text import locate, read
 from wholeturn._text.notices import size_notice
+from wholeturn._text.reading import locate, read
 from wholeturn._text.writing import rewriter, write
 
 from . import streams

@@ -11,7 +11,7 @@ from typing import Any
 
 from wholeturn._model.data import Json
 from wholeturn._model.errors import Refused, UnreadableHistory
-from wholeturn._text import locate
+from wholeturn._text.reading import locate
 
 from .protocol import Problem
 from .session import Session

@@ -9,7 +9,7 @@ from wholeturn._model.data import to_json
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._model.history import History
 from wholeturn._model.turns import latest_typed, turn_starts
-from wholeturn._text import read
+from wholeturn._text.reading import read
 
 from .protocol import Settings
 from .session import Session

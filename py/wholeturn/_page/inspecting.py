@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from wholeturn._model.data import to_json
-from wholeturn._text import read_number
+from wholeturn._text.reading import read_number
 
 from .protocol import BudgetLine
 from .session import Session

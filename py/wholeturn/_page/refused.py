@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from wholeturn._text import named_ids, read_error
+from wholeturn._text.refusal import named_ids, read_error
 
 from .protocol import Settings
 from .session import Session

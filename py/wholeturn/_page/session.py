@@ -10,8 +10,8 @@ from wholeturn._model.errors import Sentence
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
 from wholeturn._model.steps import run
-from wholeturn._text import Reading, read
 from wholeturn._text.notices import size_notice
+from wholeturn._text.reading import Reading, read
 from wholeturn._trimming.digest import digest
 from wholeturn._trimming.fit import callables_of
 from wholeturn._trimming.ladder import Ladder, ladder_of

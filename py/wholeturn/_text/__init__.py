@@ -1,6 +1,5 @@
-"""Turn the text that people have at hand into a history, or say where and why it cannot be done."""
+"""Turn the text that people have at hand into a history, or say where and why it cannot be done.
 
-from .reading import Reading, load, locate, read, read_number
-from .refusal import Refusal, named_ids, read_error
-
-__all__ = ["Reading", "Refusal", "load", "locate", "named_ids", "read", "read_error", "read_number"]
+Start at `reading.py`. It finds the history among what was pasted (`layout.py`) and gives it to the reader
+in `lesson/` or in `data/`. A reader is imported only when a text needs it, so that the page starts sooner.
+"""

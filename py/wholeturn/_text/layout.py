@@ -4,7 +4,6 @@ import re
 from itertools import cycle, islice
 
 from .counts import INVISIBLE
-from .data.sdk_objects import CALL
 from .faults import TextError, say
 from .lesson.lines import MESSAGE_START
 
@@ -23,6 +22,9 @@ _APOSTROPHE = r"""'(?:\\'|"'")'"""
 _CURL_BODY = rf"""(?x) \s*+ (?:\$\ )? curl\s [^{{]{{0,5000}} \s (?:-d|--data[\w-]*+|--json) \s*+
     '( \s*+ \{{ [^']*+ (?:{_APOSTROPHE}[^']*+)*+ )' (?!\S)
 """
+
+# A class name and its bracket. A generic class prints its parameter too: `ParsedTextBlock[Recipe](`.
+CALL = r"[A-Za-z_][\w.]*+(?:\[[\w.~, \[\]]{0,200}\])?\("
 
 # A bracket that opens data, unlike those in `[INFO]`, `Out[3]:` or `list[dict]`.
 _OPENING = rf"""

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wholeturn._formats import view
 from wholeturn._model.errors import Sentence, UnreadableHistory
@@ -16,9 +16,10 @@ from .layout import data_start, holds_messages, split
 from .lesson.headings import Budget, budgets_in_prose, slips_in_prose
 from .lesson.lines import Line
 from .lesson.messages import read_lesson
-from .logs import AgentLog
 from .notices import notice
-from .refusal import is_refusal
+
+if TYPE_CHECKING:
+    from .logs import AgentLog
 
 _MOST_NAMED = 10
 
@@ -35,7 +36,7 @@ class Reading(NamedTuple):
     """Gives a message's place in the text, or the list's own place for None."""
     notices: Sequence[Sentence] = ()
     """One for each line that was passed over."""
-    log: AgentLog | None = None
+    log: "AgentLog | None" = None
     known_tokens: int | None = None
     """The size that the log reports for exactly this prompt."""
     budget: int | None = None
@@ -96,10 +97,12 @@ def read(text: str) -> Reading:
     try:
         if "\0" in text[:100]:
             raise TextError(say("binary"), 0)
-        if banner := re.search(_BANNER, text[:1000]):
+        if "=====" in text[:1000] and (banner := re.search(_BANNER, text[:1000])):
             raise TextError(say("pretty-print"), banner.start())
         return _read_text(text)
     except TextError as error:
+        from .refusal import is_refusal
+
         if not holds_messages(text) and is_refusal(text):
             raise UnreadableHistory(say("api-error"), 1, 1) from None
         raise _placed(error.sentence, text, error.offset) from None
@@ -115,7 +118,7 @@ def _read_text(text: str) -> Reading:
             reading, budgets = _read_data(text[:end], opening)
             prose.append((start, opening))
     except TextError:
-        from .data.history import is_damaged_log
+        from .data.by_line import is_damaged_log
 
         if not is_damaged_log(text, start, end):
             raise
@@ -139,7 +142,7 @@ def _as_titles(text: str, lines: list[Line]) -> list[Sentence]:
 
 
 def _read_data(text: str, start: int, *, by_line: bool = False) -> tuple[Reading, list[Budget]]:
-    from .data.history import DataHistory  # The lesson format should not wait for these readers.
+    from .data.history import DataHistory
 
     data = DataHistory(text, start, by_line=by_line)
     found = data.found

@@ -1,7 +1,6 @@
 """A history written as data: parse the text, find the messages, and trace any of them back to the text."""
 
 import re
-from itertools import islice
 from math import isfinite
 from typing import Any
 
@@ -9,10 +8,9 @@ from wholeturn._model.data import Path
 from wholeturn._text.counts import parse_count
 from wholeturn._text.faults import DataError, TextError, say
 from wholeturn._text.lesson.headings import Budget
-from wholeturn._text.logs import SAMPLE, reader_of
 
-from .parsing import LINE, Parsed
-from .shapes import find_history, is_run
+from .parsing import Parsed
+from .shapes import find_history
 
 
 class DataHistory:
@@ -62,22 +60,6 @@ class DataHistory:
         for step in path:
             value = value[step]
         return value
-
-
-def is_damaged_log(text: str, start: int, end: int) -> bool:
-    """Say whether most of the first lines of a text that could not be read are those of an agent's log."""
-    last = max((line.end() for line in islice(LINE.finditer(text, start, end), SAMPLE)), default=start)
-    lines = Parsed(text[start:last], 0, by_line=True).values
-    return reader_of(lines) is not None and 2 * lines.count(None) <= len(lines)
-
-
-def is_run_on_one_line(line: str) -> bool:
-    """Say whether a line is flawless JSON that holds a whole request or run, and not one message of it."""
-    try:
-        values = Parsed(line, 0, by_line=True).values
-    except TextError:
-        return False
-    return len(values) == 1 and bool(values[0]) and is_run(values[0])
 
 
 def _require_finite(data: Any, path: Path) -> None:

@@ -7,9 +7,6 @@ from typing import Any
 from wholeturn._formats import FORMATS
 from wholeturn._model.hints import Printed
 
-# A class name and its bracket. A generic class prints its parameter too: `ParsedTextBlock[Recipe](`.
-CALL = r"[A-Za-z_][\w.]*+(?:\[[\w.~, \[\]]{0,200}\])?\("
-
 # A value of the standard library: `Decimal('0.5')`, `datetime.datetime(2026, 1, 2, tzinfo=TzInfo(0))`.
 _FLAT = r"[^()\r\n]{0,200}+"
 VALUE = rf"""

@@ -1,15 +1,16 @@
 """Find the history in parsed data: a bare list, a request body, or a log that holds one."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wholeturn._formats.signs import sign
 from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_COUNT, MAX_MESSAGES
 from wholeturn._text.faults import DataError, say
 from wholeturn._text.lesson.messages import is_lesson_item, lesson_item
-from wholeturn._text.logs import AgentLog, reader_of, unsupported_program
-from wholeturn._text.logs.run import Reader
+
+if TYPE_CHECKING:
+    from wholeturn._text.logs import AgentLog
 
 _BODY_KEYS = ("messages", "input", "contents")
 _LOG_KEYS = ("history", "traj", "data")
@@ -28,7 +29,7 @@ class Found(NamedTuple):
     form: str | None = None
     """Set where the content, not the syntax, decides the form."""
     known_tokens: int | None = None
-    log: AgentLog | None = None
+    log: "AgentLog | None" = None
 
 
 def find_history(data: Any, path: Path = ()) -> Found:
@@ -87,10 +88,11 @@ def _in_list(items: list[Any], path: Path) -> Found:
             raise DataError(say("several-histories"), (*path, 1))
         return find_history(items[0], (*path, 0))
 
-    if product := unsupported_program(items):
-        raise DataError(say("unsupported-log", product=product), path)
-    if reader := reader_of(items):
-        return _in_log(reader, items, path)
+    if any(map(_may_be_log_line, items)):
+        from wholeturn._text.logs import log_in
+
+        if log := log_in(items, path):
+            return Found(log.live.history, path, log.live.places, "log", log=log)
     if len(items) > MAX_MESSAGES:
         raise DataError(say("too-many", limit=MAX_MESSAGES), ())
 
@@ -106,16 +108,8 @@ def _in_list(items: list[Any], path: Path) -> Found:
     return Found(items, path, places)
 
 
-def _in_log(reader: Reader, lines: list[Any], path: Path) -> Found:
-    for index, line in enumerate(lines):
-        if isinstance(line, dict) and "role" in line:
-            raise DataError(say("message-in-log", product=reader.program), (*path, index))
-    log = AgentLog(reader, lines)
-    if not log.live.places:
-        raise DataError(say("empty-log", product=reader.program), path)
-    if len(log.live.places) > MAX_MESSAGES:
-        raise DataError(say("too-many", limit=MAX_MESSAGES), ())
-    return Found(log.live.history, path, log.live.places, "log", log=log)
+def _may_be_log_line(item: Any) -> bool:
+    return isinstance(item, dict) and ("role" not in item or "message" in item)
 
 
 def _may_be_message(item: Any) -> bool:

@@ -13,8 +13,9 @@ from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_DEPTH, MAX_MESSAGES
 from wholeturn._text.counts import INVISIBLE
 from wholeturn._text.faults import TextError, excerpt, say
+from wholeturn._text.layout import CALL
 
-from .sdk_objects import CALL, VALUE, as_sent, as_written, known_class, unsupported_product
+from .sdk_objects import VALUE, as_sent, as_written, known_class, unsupported_product
 from .strings import STRING, unquote
 
 _COMMENT = r"\#[^\r\n]*+|//[^\r\n]*+|/\*(?s:.*?)\*/"

@@ -6,9 +6,11 @@ Each program has one file here, which makes a `Reader`, and one place in `READER
 from typing import Any
 
 from wholeturn._formats import view
-from wholeturn._model.data import Json, as_dict
+from wholeturn._model.data import Json, Path, as_dict
 from wholeturn._model.history import History
+from wholeturn._model.limits import MAX_MESSAGES
 from wholeturn._model.log import Log
+from wholeturn._text.faults import DataError, say
 
 from . import claude_code, codex, pi
 from .run import Reader
@@ -37,27 +39,39 @@ class AgentLog:
         return history
 
 
+def log_in(lines: list[Any], path: Path) -> AgentLog | None:
+    """Return the log that the lines are, or None if they are no agent's log. `path` leads to them."""
+    for line in lines[:SAMPLE]:
+        if isinstance(line, dict) and (program := _unsupported_program(line)):
+            raise DataError(say("unsupported-log", product=program), path)
+    reader = reader_of(lines)
+    if reader is None:
+        return None
+    for index, line in enumerate(lines):
+        if isinstance(line, dict) and "role" in line:
+            raise DataError(say("message-in-log", product=reader.program), (*path, index))
+    log = AgentLog(reader, lines)
+    if not log.live.places:
+        raise DataError(say("empty-log", product=reader.program), path)
+    if len(log.live.places) > MAX_MESSAGES:
+        raise DataError(say("too-many", limit=MAX_MESSAGES), ())
+    return log
+
+
 def reader_of(lines: list[Any]) -> Reader | None:
     sample = [line for line in lines[:SAMPLE] if isinstance(line, dict) and "role" not in line]
     return next((reader for reader in READERS if any(map(reader.recognises, sample))), None)
 
 
-def unsupported_program(lines: list[Any]) -> str | None:
-    """Return whose log this is, if it is one that is known and not read."""
-    return next(filter(None, (_unsupported(line) for line in lines[:SAMPLE] if isinstance(line, dict))), None)
-
-
-def _unsupported(line: Json) -> str | None:
+def _unsupported_program(line: Json) -> str | None:
+    """Return whose log has such a line, if it is one that is known and not read."""
     if "role" in line:  # Cursor leaves the tools' results out, so no request can be rebuilt.
         return "Cursor" if "content" not in line and "content" in as_dict(line.get("message")) else None
     if "parentUuid" in line and "parts" in as_dict(line.get("message")):
         return "Qwen Code"
     if "sessionId" in line and "messageId" in line and isinstance(line.get("message"), str):
         return "Gemini CLI"
-    if (
-        "type" not in line
-        and "source" in line
-        and not line.keys().isdisjoint(("action", "observation", "kind"))
-    ):
+    is_event = any(key in line for key in ("action", "observation", "kind"))
+    if is_event and "source" in line and "type" not in line:
         return "OpenHands"
     return None
