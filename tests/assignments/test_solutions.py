@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from tests.assignments.classroom import ASSIGNMENT, HAND_IN, hand_in, zipped
-from wholeturn._assignments import Refused, solutions_at
+from wholeturn._assignments.solutions import solutions_at
 from wholeturn._assignments.uploads import MAX_ZIP_FILES, MEGABYTE, unpacked
+from wholeturn._model.errors import Refused
 
 CODE = HAND_IN["answers"][3]["code"]
 

@@ -275,3 +275,11 @@ def test_count_lists_the_parts_and_the_largest_messages(run):
 def test_the_version_is_that_of_the_changelog(run):
     newest = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].split()[0]
     assert run("", "--version") == (0, f"wholeturn {newest}\n", "")
+
+
+@pytest.mark.parametrize("log", LOGS.values(), ids=LOGS)
+def test_count_prints_the_fixed_part_that_a_loaded_log_lacks(run, log):
+    counted = json.loads(run(log, "count", "--json").out)
+    (fixed,) = (part["tokens"] for part in counted["parts"] if part["kind"] == "fixed")
+    assert count(load(log)) < counted["tokens"] / 10
+    assert count(load(log)) + fixed == pytest.approx(counted["tokens"], rel=0.1)

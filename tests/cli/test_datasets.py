@@ -1,4 +1,4 @@
-"""`check` on many files, a folder, or a request on each line."""
+"""`check` on many files, a folder, or a file of many requests."""
 
 import json
 
@@ -58,6 +58,33 @@ def test_any_of_the_first_lines_may_be_the_damaged_one(run, damaged):
     lines = [lines_of(SOUND)] * 2
     lines.insert(damaged, "torn\n")
     assert run("".join(lines), "check").out.endswith("2 histories checked: no known problems; 1 unreadable\n")
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        json.dumps,
+        repr,
+        lambda requests: "\ufeff" + json.dumps(requests, indent=2).replace("\n", "\r\n"),
+        lambda requests: "[\n" + ",\n".join(map(json.dumps, requests)) + ",\n]",
+        lambda requests: "\n".join(json.dumps(request, indent=2) for request in requests),
+        lambda requests: json.dumps({"data": requests}),
+    ],
+)
+def test_each_item_of_a_list_is_a_request_and_a_damaged_one_does_not_stop_the_rest(run, spell):
+    text = spell([SOUND, {"no": 1}, {"body": BROKEN}, [USER]])
+    status, out, _ = run(text, "check")
+    unreadable, finding, total = out.splitlines()
+    assert unreadable.startswith("standard input[1]: unreadable: No list of messages was found.")
+    assert (status, finding) == (2, f"standard input[2]: {ORPHAN}")
+    assert total == "3 histories checked: 1 error; 1 unreadable"
+    histories = json.loads(run(text, "check", "--json").out)["histories"]
+    assert [(entry["line"], entry["item"]) for entry in histories] == [(None, n) for n in range(4)]
+
+
+def test_a_list_that_is_cut_off_is_refused_and_not_checked_in_part(run):
+    status, out, err = run(json.dumps([SOUND] * 3)[:-9], "check")
+    assert (status, out, "It may be cut off" in err) == (2, "", True)
 
 
 def test_a_folder_is_searched_in_order_at_any_depth(run, tmp_path):

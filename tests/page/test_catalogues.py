@@ -12,7 +12,7 @@ from wholeturn._formats import FORMATS
 from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import DATA
 from wholeturn._model.errors import SHAPES
-from wholeturn._text.faults import say
+from wholeturn._text.errors import say
 from wholeturn._text.notices import notice
 from wholeturn._trimming.options import OPTIONS
 

@@ -37,7 +37,8 @@ def boundary(uuid, **metadata):
 
 def contents(*lines):
     reading = read("\n".join(map(json.dumps, lines)))
-    assert (reading.form, reading.known_tokens) == ("log", None)
+    assert reading.log
+    assert reading.known_tokens is None
     assert all(list(message) == ["role", "content"] for message in reading.history)
     return [message["content"] for message in reading.history]
 

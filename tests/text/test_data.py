@@ -34,39 +34,39 @@ def refusal(text):
 
 def what_is_read(text):
     reading = read(text)
-    return reading.history, reading.budget, reading.budget_span, reading.known_tokens, reading.form
+    return reading.history, reading.budget, reading.budget_span, reading.known_tokens
 
 
 LISTS = {
-    "JSON": (JSON, "json"),
-    "BOM and CRLF": ("\ufeff" + JSON.replace("\n", "\r\n"), "json"),
-    "no-break spaces": (JSON.replace("  ", "\u00a0\u00a0"), "json"),
-    "trailing commas": (JSON.replace("}\n", "},\n") + ",", "json"),
-    "comments": ("// saved\n" + JSON.replace("[\n", "[ // it's\n /* a */ # b\n"), "json"),
-    "bare keys": ("const messages = " + JSON.replace('"role"', "role") + ";", "json"),
-    "one member of a body": (f'"messages": {JSON},', "json"),
-    "a key given twice alike": (JSON.replace('"id": "t1"', '"id": "t1", "id": "t1"'), "json"),
-    "fence in prose": (f"It fails with {{'error': 1}}:\n```json\n{JSON}\n```\nWhy?", "json"),
-    "inline code": (f"`{json.dumps(MESSAGES)}`", "json"),
-    "log prefix": (f"12:00:01 [INFO] agent(7): the user's messages: {JSON}", "json"),
-    "JSON Lines": (LINES + "\n\n", "json-lines"),
-    "no outer brackets": (LINES.replace("\n", ",\n"), "json-lines"),
-    "print": (repr(MESSAGES), "python"),
-    "pprint": (pprint.pformat(MESSAGES, width=40), "python"),
-    "a print for each": ("\n".join(map(repr, MESSAGES)), "python"),
-    "tuple": (repr(tuple(MESSAGES)), "python"),
-    "assignment": (f"messages: list[dict] = {MESSAGES!r}  # mine", "python"),
-    "prompt": (f">>> print(messages)\n{MESSAGES!r}\n>>> ", "python"),
-    "notebook": (f"Out[3]: {MESSAGES!r}", "python"),
-    "under history": (json.dumps({"history": MESSAGES, "cost": float("nan"), "input": "Hi"}), "json"),
-    "under traj": (json.dumps([{"traj": MESSAGES}]), "json"),
-    "under data": (json.dumps({"object": "list", "data": MESSAGES, "has_more": False}), "json"),
+    "JSON": JSON,
+    "BOM and CRLF": "\ufeff" + JSON.replace("\n", "\r\n"),
+    "no-break spaces": JSON.replace("  ", "\u00a0\u00a0"),
+    "trailing commas": JSON.replace("}\n", "},\n") + ",",
+    "comments": "// saved\n" + JSON.replace("[\n", "[ // it's\n /* a */ # b\n"),
+    "bare keys": "const messages = " + JSON.replace('"role"', "role") + ";",
+    "one member of a body": f'"messages": {JSON},',
+    "a key given twice alike": JSON.replace('"id": "t1"', '"id": "t1", "id": "t1"'),
+    "fence in prose": f"It fails with {{'error': 1}}:\n```json\n{JSON}\n```\nWhy?",
+    "inline code": f"`{json.dumps(MESSAGES)}`",
+    "log prefix": f"12:00:01 [INFO] agent(7): the user's messages: {JSON}",
+    "JSON Lines": LINES + "\n\n",
+    "no outer brackets": LINES.replace("\n", ",\n"),
+    "print": repr(MESSAGES),
+    "pprint": pprint.pformat(MESSAGES, width=40),
+    "a print for each": "\n".join(map(repr, MESSAGES)),
+    "tuple": repr(tuple(MESSAGES)),
+    "assignment": f"messages: list[dict] = {MESSAGES!r}  # mine",
+    "prompt": f">>> print(messages)\n{MESSAGES!r}\n>>> ",
+    "notebook": f"Out[3]: {MESSAGES!r}",
+    "under history": json.dumps({"history": MESSAGES, "cost": float("nan"), "input": "Hi"}),
+    "under traj": json.dumps([{"traj": MESSAGES}]),
+    "under data": json.dumps({"object": "list", "data": MESSAGES, "has_more": False}),
 }
 
 
-@pytest.mark.parametrize(("text", "form"), LISTS.values(), ids=LISTS)
-def test_a_list_in_every_form(text, form):
-    assert what_is_read(text) == (MESSAGES, None, None, None, form)
+@pytest.mark.parametrize("text", LISTS.values(), ids=LISTS)
+def test_a_list_in_every_form(text):
+    assert what_is_read(text) == (MESSAGES, None, None, None)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_body_comes_back_whole(text):
     ],
 )
 def test_other_bodies(body):
-    assert what_is_read(json.dumps(body)) == (body, None, None, None, "json")
+    assert what_is_read(json.dumps(body)) == (body, None, None, None)
 
 
 def test_a_lone_message_is_a_history():

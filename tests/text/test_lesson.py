@@ -78,7 +78,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)
 def test_every_spelling_gives_the_same_result(text):
     reading = read(text)
-    assert (reading.history, reading.budget, reading.form) == (HISTORY, 10000, "lesson")
+    assert (reading.history, reading.budget) == (HISTORY, 10000)
 
 
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)

@@ -84,4 +84,4 @@ def sent(model):
 def test_printed_objects(show, objects, expected):
     task = {"role": "user", "content": TEXT * 5}
     reading = read(show([task, *objects]))
-    assert (reading.history, reading.form) == ([task, *expected], "python")
+    assert reading.history == [task, *expected]

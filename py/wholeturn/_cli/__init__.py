@@ -8,6 +8,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from wholeturn import __version__
@@ -18,14 +19,7 @@ from . import streams
 from .arguments import Parser, UsageError
 from .report import UNUSABLE, Report
 
-COMMANDS = (
-    "trim",
-    "check",
-    "repair",
-    "count",
-    "replay",
-    "grade",
-)
+COMMANDS = ("trim", "check", "repair", "count", "replay", "grade")
 
 _INTERRUPTED = 130
 
@@ -34,7 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 if all is well, 1 if it cannot fit or has errors, and 2 if the job could not be done."""
     words = sys.argv[1:] if argv is None else list(argv)
     # Only the chosen command is loaded, so that `trim` does not wait for all that `grade` imports.
-    arguments = _parser([word for word in words[:1] if word in COMMANDS] or COMMANDS).parse_args(words)
+    names = words[:1] if words and words[0] in COMMANDS else COMMANDS
+    arguments = _parser(names).parse_args(words)
     try:
         return _deliver(arguments.run(arguments), arguments)
     except UnreadableHistory as error:
@@ -79,6 +74,6 @@ def _deliver(report: Report, arguments: Namespace) -> int:
 def _fail(arguments: Namespace, message: str, **place: int | None) -> int:
     streams.tell([f"wholeturn: {message}"])
     if arguments.json and arguments.output != "-":
-        with streams.best_effort():
+        with suppress(OSError):
             streams.show([json.dumps({"error": message, **place})])
     return UNUSABLE

@@ -8,7 +8,8 @@ from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text.reading import read_number
 from wholeturn._trimming.options import OPTIONS
 
-from .streams import output_name, printable
+from .saving import output_name
+from .streams import printable
 
 
 class UsageError(Exception):
@@ -29,6 +30,11 @@ def add_file(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input by default")
 
 
+def add_budget(parser: ArgumentParser) -> None:
+    about = "such as 10000 or 10k; else the text's budget line"
+    parser.add_argument("--budget", type=_typed_count, metavar="N", help=about)
+
+
 def add_output(parser: ArgumentParser) -> None:
     about = "write the new history; - is standard output"
     parser.add_argument("-o", "--output", type=output_name, metavar="FILE", help=about)
@@ -45,7 +51,7 @@ def add_option(flag: Callable[..., object], name: str) -> None:
     """Add the flag for an option of `fit`. One that is not given is None, and so keeps its default."""
     option = OPTIONS[name]
     by_kind: dict[str, dict[str, Any]] = {
-        "count": {"type": typed_count, "metavar": "N"},
+        "count": {"type": _typed_count, "metavar": "N"},
         "switch": {"action": "store_true"},
         "choice": {"choices": option.choices},
         "text": {"metavar": "NAME"},
@@ -60,7 +66,7 @@ def flag_of(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def typed_count(typed: str) -> int:
+def _typed_count(typed: str) -> int:
     try:
         return read_number(typed)
     except UnreadableHistory as error:

@@ -11,27 +11,49 @@ from typing import NamedTuple
 from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
+from wholeturn._text.datasets import listed_histories
 
 from . import streams
 from .arguments import add_reading_flags
-from .datasets import SUFFIXES, files_in, histories_in
-from .report import UNUSABLE, Report, finding_line, findings_as_data, findings_of
+from .datasets import histories_in, history_files
+from .report import UNUSABLE, Report, finding_line, findings_as_data, findings_of, plural
 from .source import Source
 
 SUMMARY = "list what an API is known to refuse in one history or many"
 
 
-class _Entry(NamedTuple):
-    """A history that is still to be read, or the reason why its file could not be."""
+class _Checked(NamedTuple):
+    """The report on one history, or the reason why it could not be read."""
 
+    outcome: Report | UnreadableHistory | OSError
     file: str
-    line: int | None
-    content: bytes | OSError
+    line: int | None = None  # Where the file has a history on each line.
+    item: int | None = None  # Where the file is a list of histories.
+
+    @property
+    def place(self) -> str:
+        name = streams.shown_name(self.file)
+        if self.item is not None:
+            return f"{name}[{self.item}]"
+        return f"{name}:{self.line}" if self.line else name
+
+    @property
+    def report(self) -> Report:
+        outcome = self.outcome
+        if isinstance(outcome, Report):
+            return outcome
+        if isinstance(outcome, OSError):
+            cause = str(outcome.strerror)
+        elif self.item is not None:  # The item was written out anew, so its columns are not the file's.
+            cause = outcome._cause.text
+        else:
+            cause = f"column {outcome.column}: {outcome._cause.text}" if self.line else str(outcome)
+        return Report(UNUSABLE, [f"unreadable: {cause}"], [], {"error": cause})
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [FILE ...] [options]"
-    about_files = "files, folders, or JSON Lines with a request on each line; standard input by default"
+    about_files = "files or folders; a file may hold many requests; standard input by default"
     parser.add_argument("files", nargs="*", default=["-"], metavar="FILE", help=about_files)
     about_codes = "leave out the findings with this code; repeatable"
     parser.add_argument(
@@ -41,49 +63,73 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Report:
-    entries = chain.from_iterable(map(_entries, arguments.files))
-    first = next(entries)
-    if arguments.files != [first.file] or first.line is not None:
-        return _check_many(chain([first], entries), arguments)
-    if isinstance(first.content, OSError):
-        raise first.content
-    arguments.file = first.file  # An unreadable history is reported under this name.
-    report = _check(first.content, arguments)
+    every = (checked for name in arguments.files for checked in _check_path(name, arguments))
+    first = next(every)
+    is_alone = arguments.files == [first.file] and first.line is None and first.item is None
+    if not is_alone:
+        return _report_on_many(chain([first], every), arguments.json)
+    if not isinstance(first.outcome, Report):
+        arguments.file = first.file  # An unreadable history is reported under this name.
+        raise first.outcome
+    report = first.outcome
     return report._replace(lines=[*report.lines, _verdict(_severities(report))])
 
 
-def _check(content: bytes, arguments: Namespace) -> Report:
-    source = Source(streams.decode(content), arguments)
-    findings = [finding for finding in findings_of(source.history) if finding.code not in arguments.ignore]
+def _check_path(name: str, arguments: Namespace) -> Iterator[_Checked]:
+    if name != "-" and os.path.isdir(name):
+        files, errors = history_files(name)
+        yield from (_Checked(error, error.filename) for error in errors)
+    else:
+        files = [name]
+    for file in files:
+        try:
+            with streams.opened(file) as stream:
+                for line, content in histories_in(stream):
+                    yield from _check_content(content, file, line, arguments)
+        except OSError as error:
+            yield _Checked(error, file)
+
+
+def _check_content(content: bytes, file: str, line: int | None, arguments: Namespace) -> Iterator[_Checked]:
+    try:
+        text = streams.decode(content)
+    except UnreadableHistory as error:
+        yield _Checked(error, file, line)
+        return
+    outcome = _check(text, arguments)
+    if isinstance(outcome, UnreadableHistory) and line is None and (items := listed_histories(text)):
+        yield from (_Checked(_check(item, arguments), file, item=index) for index, item in enumerate(items))
+    else:
+        yield _Checked(outcome, file, line)
+
+
+def _check(text: str, arguments: Namespace) -> Report | UnreadableHistory:
+    try:
+        source = Source(text, arguments)
+        findings = [each for each in findings_of(source.history) if each.code not in arguments.ignore]
+    except UnreadableHistory as error:
+        return error
     status = int(any(finding.severity == "error" for finding in findings))
-    return source.report(
-        status, list(map(finding_line, findings)), [], {"findings": findings_as_data(findings)}
-    )
+    lines = [finding_line(finding) for finding in findings]
+    return source.report(status, lines, [], {"findings": findings_as_data(findings)})
 
 
-def _check_many(entries: Iterator[_Entry], arguments: Namespace) -> Report:
+def _report_on_many(every: Iterator[_Checked], as_json: bool) -> Report:
     """Show each history's lines as soon as they are known, so that a long job shows signs of life."""
     tally: Counter[str] = Counter()
     results: list[Json] = []
-    for file, line, content in entries:
-        try:
-            if isinstance(content, OSError):
-                raise content
-            report = _check(content, arguments)
-        except (UnreadableHistory, OSError) as error:
-            cause = _cause(error, line)
-            report = Report(UNUSABLE, [f"unreadable: {cause}"], [], {"error": cause})
+    for each in every:
+        report = each.report
         tally += _severities(report)
         tally["unreadable" if report.status == UNUSABLE else "checked"] += 1
-        if arguments.json:
-            results.append({"file": file, "line": line, **report.data})
-            continue
-        place = streams.shown_name(file) + (f":{line}" if line else "")
-        streams.tell(f"{place}: {notice}" for notice in report.data.get("notices", ()))
-        streams.show(f"{place}: {text}" for text in report.lines)
+        if as_json:
+            results.append({"file": each.file, "line": each.line, "item": each.item, **report.data})
+        else:
+            streams.tell(f"{each.place}: {notice}" for notice in report.data.get("notices", ()))
+            streams.show(f"{each.place}: {line}" for line in report.lines)
 
     checked, unreadable = tally["checked"], tally["unreadable"]
-    total = f"{checked:,} {'history' if checked == 1 else 'histories'} checked: {_verdict(tally)}"
+    total = f"{plural(checked, 'history', 'histories')} checked: {_verdict(tally)}"
     if unreadable:
         total += f"; {unreadable:,} unreadable"
     counts = {"checked": checked, "errors": tally["error"], "warnings": tally["warning"]}
@@ -91,47 +137,13 @@ def _check_many(entries: Iterator[_Entry], arguments: Namespace) -> Report:
     return Report(status, [total], [], {**counts, "unreadable": unreadable, "histories": results})
 
 
-def _entries(name: str) -> Iterator[_Entry]:
-    if name != "-" and os.path.isdir(name):
-        yield from _entries_in_folder(name)
-        return
-    try:
-        with streams.opened(name) as file:
-            yield from (_Entry(name, line, content) for line, content in histories_in(file))
-    except OSError as error:
-        yield _Entry(name, None, error)
-
-
-def _entries_in_folder(folder: str) -> Iterator[_Entry]:
-    unlisted: list[OSError] = []
-    files = files_in(folder, unlisted)
-    histories = [file for file in files if file.lower().endswith(SUFFIXES)]
-    endings = ", ".join(SUFFIXES)
-    if others := len(files) - len(histories):
-        streams.tell([f"{folder}: passed over {_counted(others, 'file')} not ending in {endings}."])
-    if not histories and not unlisted:
-        unlisted.append(OSError(0, f"No file here ends in {endings}", folder))
-    yield from (_Entry(error.filename, None, error) for error in unlisted)
-    yield from chain.from_iterable(map(_entries, histories))
-
-
-def _cause(error: UnreadableHistory | OSError, line: int | None) -> str:
-    if isinstance(error, OSError):
-        return str(error.strerror)
-    return str(error) if line is None else f"column {error.column}: {error._cause.text}"
-
-
 def _severities(report: Report) -> Counter[str]:
     return Counter(finding["severity"] for finding in report.data.get("findings", ()))
 
 
 def _verdict(tally: Counter[str]) -> str:
-    found = [_counted(tally[severity], severity) for severity in ("error", "warning") if tally[severity]]
+    found = [plural(tally[severity], severity) for severity in ("error", "warning") if tally[severity]]
     return ", ".join(found) or "no known problems"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _codes(typed: str) -> list[str]:
@@ -139,8 +151,7 @@ def _codes(typed: str) -> list[str]:
     codes = [code.strip() for code in typed.split(",")]
     for code in codes:
         if code not in FINDINGS.templates:
-            guesses = get_close_matches(code, list(FINDINGS.templates), 1)
-            raise ArgumentTypeError(
-                f"no finding has the code `{code}`" + "".join(f". Try `{g}`" for g in guesses)
-            )
+            nearest = get_close_matches(code, list(FINDINGS.templates), 1)
+            advice = f". Try `{nearest[0]}`" if nearest else ""
+            raise ArgumentTypeError(f"no finding has the code `{code}`{advice}")
     return codes

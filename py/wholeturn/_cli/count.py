@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from wholeturn._counting.breakdown import Kind, Share, breakdown, largest_messages
 
 from .arguments import add_file, add_option, add_reading_flags
-from .report import Report
+from .report import Report, label, plural
 from .source import open_source
 
 SUMMARY = "count a history's tokens, and show where they went"
@@ -37,13 +37,12 @@ def run(arguments: Namespace) -> Report:
     meter = source.meter(arguments.known_tokens)
     shares = breakdown(meter)
     largest = largest_messages(meter, shares, _LARGEST)
+    width = len(f"{meter.total:,}")
 
     def row(tokens: int, name: str) -> str:
-        return f"{tokens:>{len(f'{meter.total:,}')},}  {tokens / meter.total:>4.0%}  {name}"
+        return f"{tokens:>{width},}  {tokens / meter.total:>4.0%}  {name}"
 
-    length = len(source.history)
-    label = "" if meter.counted == "given" else f", {meter.counted}"
-    lines = [f"{meter.total:,} tokens in {length:,} message{'s' * (length != 1)}{label}"]
+    lines = [f"{meter.total:,} tokens in {plural(len(source.history), 'message')}{label(meter.counted)}"]
     if shares:
         lines += ["", *(row(share.tokens, _name(share)) for share in shares)]
     if largest:

@@ -7,22 +7,32 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from wholeturn._model.limits import MAX_BYTES
-from wholeturn._text.data.by_line import is_run_on_one_line
+from wholeturn._text.datasets import is_history_on_one_line
 
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj", ".txt")
+from . import streams
+from .report import plural
+
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj", ".txt")
 
 _FIRST_LINES = 50  # Enough to find three that are not blank.
 # Not a fence, a comment or a logger's `[INFO]`, which may all stand around one history.
 _OPENS_DATA = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[][{(])")
 
 
-def files_in(folder: str, unlisted: list[OSError]) -> list[str]:
-    """Return the files at any depth but the hidden ones. Folders that cannot be listed go into `unlisted`."""
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
+def history_files(folder: str) -> tuple[list[str], list[OSError]]:
+    """Return the files to read, at any depth but not hidden, and why any folder could not be used."""
+    errors: list[OSError] = []
+    every = []
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [os.path.join(parent, name) for name in sorted(names) if not name.startswith(".")]
-    return found
+        every += [os.path.join(parent, name) for name in sorted(names) if not name.startswith(".")]
+    files = [file for file in every if file.lower().endswith(_SUFFIXES)]
+    endings = ", ".join(_SUFFIXES)
+    if others := len(every) - len(files):
+        streams.tell([f"{folder}: passed over {plural(others, 'file')} not ending in {endings}."])
+    if not files and not errors:
+        errors.append(OSError(0, f"No file here ends in {endings}", folder))
+    return files, errors
 
 
 def histories_in(file: BinaryIO) -> Iterator[tuple[int | None, bytes]]:
@@ -36,16 +46,22 @@ def histories_in(file: BinaryIO) -> Iterator[tuple[int | None, bytes]]:
         first.append(line)
         if len(line) > MAX_BYTES or sum(not seen.isspace() for seen in first) == 3:
             break
-    filled = [line for line in first if not line.isspace()]
-    # The first line may be the damaged one. Between a list's brackets, a line is no history of its own.
-    several = sum(bool(_OPENS_DATA.match(line)) for line in filled) > 1
-    if several and filled[0].rstrip()[-1:] not in b"[," and any(map(_is_run, filled[:2])):
-        yield from (
-            (number, line) for number, line in enumerate(chain(first, lines), 1) if not line.isspace()
-        )
+    if _has_one_on_each_line([line for line in first if not line.isspace()]):
+        for number, line in enumerate(chain(first, lines), 1):
+            if not line.isspace():
+                yield number, line
     else:
         head = b"".join(first)
         yield None, head + file.read(max(MAX_BYTES + 1 - len(head), 0))
+
+
+def _has_one_on_each_line(first: list[bytes]) -> bool:
+    if sum(bool(_OPENS_DATA.match(line)) for line in first) < 2:
+        return False
+    if first[0].rstrip().endswith((b"[", b",")):  # The lines are the items of one list.
+        return False
+    # Either of the two may be damaged.
+    return any(is_history_on_one_line(line.decode(errors="replace")) for line in first[:2])
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
@@ -54,7 +70,3 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
         yield line
         while len(line) > MAX_BYTES and not line.endswith(b"\n"):
             line = file.readline(MAX_BYTES + 1)
-
-
-def _is_run(line: bytes) -> bool:
-    return is_run_on_one_line(line.decode(errors="replace"))

@@ -33,4 +33,4 @@ def run(arguments: Namespace) -> Report:
 def _place(edit: Edit) -> str:
     if (index := edited_index(edit)) is None:
         return f"`{edit.path[0]}`"
-    return f"{'at ' * (edit.action == 'insert')}message {index}"
+    return f"at message {index}" if edit.action == "insert" else f"message {index}"

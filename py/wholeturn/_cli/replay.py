@@ -9,8 +9,8 @@ from wholeturn._trimming.loop.bill import bill_of, logged_bill
 from wholeturn._trimming.loop.policies import policies
 from wholeturn._trimming.loop.replay import Prices, recording_of, replay
 
-from .arguments import UsageError, add_file, add_option, add_reading_flags, typed_count
-from .report import Report
+from .arguments import add_budget, add_file, add_option, add_reading_flags
+from .report import Report, plural
 from .source import open_source
 
 SUMMARY = "replay a run request by request, and show what each way of trimming would have cost"
@@ -30,8 +30,8 @@ _COLUMNS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
+    add_budget(parser)
     flag, usual = parser.add_argument, Prices()
-    flag("--budget", type=typed_count, metavar="N", help="needed unless the file states one")
     add_option(flag, "reserve")
     for name, factor, about in (("read", usual.read, "read from"), ("write", usual.write, "written to")):
         explained = f"what a token costs when it is {about} the cache, where a plain one costs 1 ({factor})"
@@ -42,27 +42,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Report:
     source = open_source(arguments, whole_run=True)
-    budget = source.reading.budget if arguments.budget is None else arguments.budget
-    if budget is None:
-        raise UsageError("give the budget with --budget")
+    budget = source.budget(arguments.budget)
     history, prices = source.history, Prices(arguments.cache_read, arguments.cache_write)
     recording = recording_of(source.meter())
     every = policies(budget, arguments.reserve or 0)
     possible = [policy for policy in every if policy.suits(history)]
     runs = [list(replay(recording, budget, policy)) for policy in possible]
+    untrimmed = runs[0]
 
     def priced(bill: Mapping[str, Any]) -> dict[str, Any]:
         price = arguments.price
         return {**bill} if price is None else {**bill, "money": round(bill["billed_tokens"] * price / 1e6, 4)}
 
     rows = [
-        {"name": policy.name, **priced(bill_of(requests, runs[0], prices)), "python": policy.python}
+        {"name": policy.name, **priced(bill_of(requests, untrimmed, prices)), "python": policy.python}
         for policy, requests in zip(possible, runs, strict=True)
     ]
-    logged = (bill := logged_bill(history.log, runs[0], prices)) and priced(bill)
+    usage = logged_bill(history.log, untrimmed, prices)
+    logged = priced(usage) if usage else None
     count = len(recording.ends)
     lines = [
-        f"{count:,} request{'s' * (count != 1)} at a budget of {budget:,} tokens",
+        f"{plural(count, 'request')} at a budget of {budget:,} tokens",
         "",
         *_table([*rows, {"name": "(as logged)", **logged}] if logged else rows),
     ]
@@ -96,7 +96,9 @@ def _table(rows: Sequence[Mapping[str, Any]]) -> list[str]:
 
 
 def _cell(value: str | float) -> str:
-    return value if isinstance(value, str) else f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
+    if isinstance(value, str):
+        return value
+    return f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
 
 
 def _decimal(typed: str) -> float:

@@ -8,6 +8,7 @@ from wholeturn._model.data import Json
 from wholeturn._model.edits import Edit
 from wholeturn._model.findings import Finding
 from wholeturn._model.history import History
+from wholeturn._model.result import Counted
 
 UNUSABLE = 2  # The exit status for unreadable input or wrong usage.
 
@@ -21,6 +22,16 @@ class Report(NamedTuple):
     data: Json
     """What `--json` prints in place of all the text."""
     preface: Sequence[str] = ()
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    """Such as "1 error" or "1,200 errors"."""
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
+
+
+def label(counted: Counted) -> str:
+    """What follows a number of tokens, to say where it comes from."""
+    return "" if counted == "given" else f", {counted}"
 
 
 def findings_of(history: History) -> list[Finding]:

@@ -12,7 +12,7 @@ from wholeturn._text.notices import size_notice
 from wholeturn._text.reading import locate, read
 from wholeturn._text.writing import rewriter, write
 
-from . import streams
+from . import saving, streams
 from .arguments import UsageError
 from .report import Report
 
@@ -31,13 +31,20 @@ class Source:
 
         self._output = arguments.output
         self._write: Callable[[History], str] = write
-        if self._output is not None and streams.is_same_file(arguments.file, self._output):
+        if self._output is not None and saving.is_same_file(arguments.file, self._output):
             if (rewrite := rewriter(text, self.reading)) is None:
                 raise UsageError(
                     f"{self._output} holds more than the history, such as a log's other fields or comments, "
                     "and writing over it would lose that. Give -o the name of a new file"
                 )
             self._write = rewrite
+
+    def budget(self, given: int | None) -> int:
+        """The budget of `--budget`, or else the text's own."""
+        budget = self.reading.budget if given is None else given
+        if budget is None:
+            raise UsageError("there is no budget. Give --budget N, or a first line such as `budget 10000`")
+        return budget
 
     def meter(self, known_tokens: int | None = None) -> Meter:
         """The counts, fitted to what the log knows. The report will say so."""
@@ -50,7 +57,7 @@ class Source:
     def save(self, changed: Any) -> None:
         """Write a new version of the history to where `-o` says, if it is given."""
         if self._output is not None:
-            streams.write_text(self._output, self._write(self.history.reopened(changed)))
+            saving.write_text(self._output, self._write(self.history.reopened(changed)))
 
     def report(self, status: int, lines: Sequence[str], hints: Sequence[str], data: Json) -> Report:
         """A report that begins with how the text was read."""

@@ -2,7 +2,7 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from wholeturn import claude
@@ -12,15 +12,16 @@ from wholeturn._model.edits import Edit
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.findings import Finding
 from wholeturn._model.history import History
+from wholeturn._model.result import Counted, Result
 from wholeturn._model.turns import latest_typed
-from wholeturn._text.report import report
+from wholeturn._text.report import CANNOT_FIT, report
 from wholeturn._trimming.digest import digest
 from wholeturn._trimming.fit import callables_of, fitting_plan, result_of
 from wholeturn._trimming.options import OPTIONS, Options
 
-from .arguments import UsageError, add_file, add_option, add_output, add_reading_flags, flag_of, typed_count
-from .report import Report, edited_index, edits_as_data, finding_line, findings_as_data, findings_of
-from .source import open_source
+from .arguments import UsageError, add_budget, add_file, add_option, add_output, add_reading_flags, flag_of
+from .report import Report, edited_index, edits_as_data, finding_line, findings_as_data, findings_of, label
+from .source import Source, open_source
 
 SUMMARY = "shorten a history to a token budget"
 
@@ -37,9 +38,7 @@ _CHANGES = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
-    parser.add_argument(
-        "--budget", type=typed_count, metavar="N", help="such as 10000 or 10k; else the text's budget line"
-    )
+    add_budget(parser)
     add_output(parser)
     add_reading_flags(parser)
     flags = {group: parser.add_argument_group(title).add_argument for group, title in _GROUPS.items()}
@@ -56,51 +55,50 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Report:
     source = open_source(arguments)
-    history = source.history
-    budget = source.reading.budget if arguments.budget is None else arguments.budget
-    if budget is None:
-        raise UsageError("there is no budget. Give --budget N, or a first line such as `budget 10000`")
-    counted = "measured" if arguments.measure else history.format.counted
-    label = "" if counted == "given" else f", {counted}"
-    findings = findings_of(history)
+    budget = source.budget(arguments.budget)
+    counted = "measured" if arguments.measure else source.history.format.counted
     try:
         meter = source.meter(arguments.known_tokens)
         options = _options(meter, arguments)
-        options.require_suitable(history)
+        options.require_suitable(source.history)
         result = result_of(steps.run(fitting_plan(meter, budget, options), callables_of(options)), counted)
     except CannotFit as error:
-        hints = [
-            f"The smallest budget that would work is {error.needed:,} tokens{label}.",
-            *_warned(findings),
-        ]
-        data = {"fits": False, "budget": budget, "needed": error.needed, "counted": counted}
-        lines = [report(None, len(history), 0)]
-        return source.report(1, lines, hints, data | {"findings": findings_as_data(findings)})
-    except ValueError as error:
+        return _cannot_fit(source, budget, error.needed, counted)
+    except ValueError as error:  # It begins with the option's name, which here is a flag.
         names = rf"^({'|'.join(OPTIONS)})\b"
         raise UsageError(re.sub(names, lambda name: flag_of(name[0]), str(error))) from None
     source.save(result.history)
+    return _fitted(source, budget, result)
 
-    dropped = set(result.dropped)
-    findings = [finding for finding in findings if finding.index not in dropped]
+
+def _cannot_fit(source: Source, budget: int, needed: int, counted: Counted) -> Report:
+    findings = findings_of(source.history)
+    hints = [f"The smallest budget that would work is {needed:,} tokens{label(counted)}.", *_warned(findings)]
+    data = {"fits": False, "budget": budget, "needed": needed, "counted": counted}
+    return source.report(1, [CANNOT_FIT], hints, data | {"findings": findings_as_data(findings)})
+
+
+def _fitted(source: Source, budget: int, result: Result[Any]) -> Report:
+    history, dropped = source.history, set(result.dropped)
+    findings = [finding for finding in findings_of(history) if finding.index not in dropped]
     hints = _warned(findings)
     # The lesson format has no words, so it cannot tell a request from any other text.
     current = None if history.format.schematic else latest_typed(history)
     if current in dropped:
         hints.append(f"The current request, message {current}, was dropped. --pin-latest-user keeps it.")
-    lines = f"{report(result.kept, len(history), result.tokens).removesuffix(')')}{label})".splitlines()
+    lines = report(result.kept, len(history), result.tokens, label(result.counted)).splitlines()
     data = {
         "fits": True,
         "budget": budget,
         "tokens": result.tokens,
-        "counted": counted,
+        "counted": result.counted,
         "kept": result.kept,
         "dropped": result.dropped,
         "dropped_current_request": current in dropped,
         "edits": edits_as_data(result.edits),
         "findings": findings_as_data(findings),
     }
-    return source.report(0, lines + _changes(result.edits), hints, data)
+    return source.report(0, [*lines, *_changes(result.edits)], hints, data)
 
 
 def _options(meter: Meter, arguments: Namespace) -> Options:
@@ -135,11 +133,14 @@ def _summariser(history: History, arguments: Namespace) -> Callable[..., str] | 
 
 
 def _warned(findings: Sequence[Finding]) -> list[str]:
-    has_errors = any(finding.severity == "error" for finding in findings)
-    return [*map(finding_line, findings), *["Trimming fixes nothing. Try `wholeturn repair`."] * has_errors]
+    lines = [finding_line(finding) for finding in findings]
+    if any(finding.severity == "error" for finding in findings):
+        lines.append("Trimming fixes nothing. Try `wholeturn repair`.")
+    return lines
 
 
-def _changes(edits: Sequence[Edit]) -> list[str]:
+def _changes(edits: Sequence[Edit]) -> Iterator[str]:
     """One line for each kind of edit that `dropped` does not already tell."""
-    touched = {reason: {edited_index(e) or 0 for e in edits if e.reason == reason} for reason in _CHANGES}
-    return [f"{_CHANGES[reason]}: {' '.join(map(str, sorted(at)))}" for reason, at in touched.items() if at]
+    for reason, heading in _CHANGES.items():
+        if indices := {edited_index(edit) or 0 for edit in edits if edit.reason == reason}:
+            yield f"{heading}: {' '.join(map(str, sorted(indices)))}"

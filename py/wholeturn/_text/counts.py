@@ -4,7 +4,7 @@ import re
 
 from wholeturn._model.limits import MAX_COUNT
 
-from .faults import TextError, excerpt, say
+from .errors import TextError, excerpt, say
 
 # A byte-order mark, zero-width characters and direction marks: they travel with copied text, unseen.
 INVISIBLE = (
@@ -21,6 +21,8 @@ _SPELLING = str.maketrans(
     "01234567890123456789" + "." + ",," + "______" + "--",
     INVISIBLE,
 )
+# The whole part is bare, or in groups: 1,200,000, the Indian 12,00,000, or 1.200.000. A comma starts decimals
+# only before a unit, as in 1,5k.
 _COUNT = rf"""(?x)
     (?P<sign>[-+]?)
     (?P<whole> \d+ | [1-9]\d{{0,2}} (?P<mark>[,_]) (?:\d\d,)* \d{{3}} (?:(?P=mark)\d{{3}})*

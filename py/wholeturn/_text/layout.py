@@ -4,7 +4,7 @@ import re
 from itertools import cycle, islice
 
 from .counts import INVISIBLE
-from .faults import TextError, say
+from .errors import TextError, say
 from .lesson.lines import MESSAGE_START
 
 Span = tuple[int, int]
@@ -50,6 +50,7 @@ def split(text: str) -> tuple[str, Span, list[Span]]:
 
 
 def _unfenced(text: str) -> tuple[Span, list[Span]]:
+    """Fences cut the text into parts. Return the one that has messages, and the others outside a fence."""
     fences = _fences(text)
     if not fences or any(quotes in text[: fences[0][0]] for quotes in ('"""', "'''")):
         return (0, len(text)), []  # After triple quotes, a fence is part of a string.
@@ -90,7 +91,8 @@ def data_start(text: str, start: int, end: int) -> int | None:
     return start + sign.start()
 
 
-def holds_messages(text: str) -> bool:
+def shows_messages(text: str) -> bool:
+    """Say whether a message, in any format, can be made out in a text that may be unreadable."""
     return re.search(_MESSAGE, text[:_REACH]) is not None
 
 
@@ -98,11 +100,13 @@ def _fences(text: str) -> list[Span]:
     if "```" not in text and "~~~" not in text:
         return []
     # Searching for the marks first, and for the line's start second, is several times as fast.
-    return [
-        match.span()
-        for match in islice(re.finditer(_FENCE, text), _REACH)
-        if ("\n" + text[max(match.start() - 40, 0) : match.start()]).rstrip(f" \t{INVISIBLE}")[-1] in "\r\n"
-    ]
+    marks = islice(re.finditer(_FENCE, text), _REACH)
+    return [mark.span() for mark in marks if _starts_line(text, mark.start())]
+
+
+def _starts_line(text: str, offset: int) -> bool:
+    before = text[max(offset - 40, 0) : offset].rstrip(f" \t{INVISIBLE}")
+    return not before or before[-1] in "\r\n"
 
 
 def _skip_space(text: str, start: int, end: int) -> int:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wholeturn._formats import view
@@ -11,11 +12,12 @@ from wholeturn._model.history import History
 from wholeturn._model.limits import MAX_BYTES, MAX_MEGABYTES
 
 from .counts import parse_count
-from .faults import TextError, excerpt, say
-from .layout import data_start, holds_messages, split
-from .lesson.headings import Budget, budgets_in_prose, slips_in_prose
+from .errors import TextError, excerpt, say
+from .layout import data_start, shows_messages, split
+from .lesson.budget import Budget, budgets_in_prose
 from .lesson.lines import Line
 from .lesson.messages import read_lesson
+from .lesson.titles import slips_in_prose
 from .notices import notice
 
 if TYPE_CHECKING:
@@ -31,7 +33,6 @@ class Reading(NamedTuple):
     """A history, with what else its text says."""
 
     history: Any
-    form: str
     offset_of_message: Callable[[int | None], int]
     """Gives a message's place in the text, or the list's own place for None."""
     notices: Sequence[Sentence] = ()
@@ -60,14 +61,19 @@ def load(text: str) -> Any:
 
     Nothing in the text is evaluated. Raises UnreadableHistory, with a line and a column.
     A log's damaged lines are left out, each with a warning.
+
+    An agent's log does not hold its tools or, as a rule, its system prompt, so the history lacks them too.
+    `count` and `fit` then take it for smaller than the real request was, often by thousands of tokens.
+    `wholeturn count FILE` works that part out from the log's usage. Give it to `fit` as `reserve`.
     """
     reading = read(text)
     try:
         reading.view()
     except UnreadableHistory as error:
         raise locate(text, error) from None
-    for damage in reading.notices if reading.log else ():
-        warnings.warn(damage.text, stacklevel=2)
+    if reading.log:
+        for damage in reading.notices:
+            warnings.warn(damage.text, stacklevel=2)
     return reading.history
 
 
@@ -103,7 +109,7 @@ def read(text: str) -> Reading:
     except TextError as error:
         from .refusal import is_refusal
 
-        if not holds_messages(text) and is_refusal(text):
+        if not shows_messages(text) and is_refusal(text):
             raise UnreadableHistory(say("api-error"), 1, 1) from None
         raise _placed(error.sentence, text, error.offset) from None
 
@@ -118,9 +124,7 @@ def _read_text(text: str) -> Reading:
             reading, budgets = _read_data(text[:end], opening)
             prose.append((start, opening))
     except TextError:
-        from .data.by_line import is_damaged_log
-
-        if not is_damaged_log(text, start, end):
+        if not _is_damaged_log(text, start, end):
             raise
         reading, budgets = _read_data(text[:end], start, by_line=True)
 
@@ -134,7 +138,7 @@ def _read_text(text: str) -> Reading:
 
 def _read_lesson(text: str, start: int, end: int) -> tuple[Reading, list[Budget]]:
     messages, offsets, budgets, titles = read_lesson(text, start, end)
-    return Reading(messages, "lesson", lambda index: offsets[index or 0], _as_titles(text, titles)), budgets
+    return Reading(messages, lambda index: offsets[index or 0], _as_titles(text, titles)), budgets
 
 
 def _as_titles(text: str, lines: list[Line]) -> list[Sentence]:
@@ -147,13 +151,24 @@ def _read_data(text: str, start: int, *, by_line: bool = False) -> tuple[Reading
     data = DataHistory(text, start, by_line=by_line)
     found = data.found
     damaged = found.log.damaged if found.log else []
-    notices = [notice("damaged", line=_place(text, data.offset_of_item(i))[0]) for i in damaged[:_MOST_NAMED]]
+    offsets = map(data.offset_of_item, damaged[:_MOST_NAMED])
+    notices = [notice("damaged", line=_place(text, offset)[0]) for offset in offsets]
     if len(damaged) > _MOST_NAMED:
         notices.append(notice("more-damaged", count=len(damaged)))
-    reading = Reading(
-        found.history, data.form, data.offset_of_message, notices, found.log, found.known_tokens
-    )
+    reading = Reading(found.history, data.offset_of_message, notices, found.log, found.known_tokens)
     return reading, data.budgets()
+
+
+def _is_damaged_log(text: str, start: int, end: int) -> bool:
+    """Say whether most of the first lines of a text that could not be read are those of an agent's log."""
+    if "{" not in text:
+        return False
+    from .data.parsing import LINE, Parsed
+    from .logs import SAMPLE, reader_of
+
+    last = max((line.end() for line in islice(LINE.finditer(text, start, end), SAMPLE)), default=start)
+    lines = Parsed(text[start:last], 0, by_line=True).values
+    return reader_of(lines) is not None and 2 * lines.count(None) <= len(lines)
 
 
 def _placed(sentence: Sentence, text: str, offset: int) -> UnreadableHistory:

@@ -52,7 +52,8 @@ def read_error(text_or_exception: str | BaseException) -> Refusal:
 
 def named_ids(text: str) -> tuple[str, ...]:
     """Return the ids of the calls and items that an error names."""
-    listed = rf"(?:{'|'.join(_wordings('before_ids'))})(?:: ?| [`']| (?=\S*[\d_]))({_ID}(?:, {_ID})*)"
+    gap = r"(?:: ?| [`']| (?=\S*[\d_]))"  # After a mere space, only a digit or `_` tells an id from a word.
+    listed = rf"(?:{'|'.join(_wordings('before_ids'))}){gap}({_ID}(?:, {_ID})*)"
     prefixed = rf"\b(?:{'|'.join(_wordings('id_prefixes'))})_(?!ids?\b)[\w-]+"
     matches = re.finditer(f"{listed}|{prefixed}", _plain(text))
     return tuple(dict.fromkeys(name for match in matches for name in (match[1] or match[0]).split(", ")))

@@ -28,13 +28,16 @@ def rewriter(text: str, reading: Reading) -> Callable[[History], str] | None:
         return _as_json
     if _holds_only(reading.history, text.split("\n"), is_list=True):
         return _as_json_lines
-    if reading.form != "lesson":
-        return None
     # What stands above the lesson's messages can stay, but a comment or a note between them has no place.
-    above, rows = text[: reading.offset_of_message(0)], text[reading.offset_of_message(0) :].splitlines()
-    fields = [row.lower().split() for row in rows if row.strip()]
-    are_plain = all(len(row) == 3 and row[0] in ROLES and "#" not in row[2] for row in fields)
-    return (lambda history: above + write(history)) if are_plain else None
+    first = reading.offset_of_message(0)
+    if all(_is_plain_message(line) for line in text[first:].splitlines() if line.strip()):
+        return lambda history: text[:first] + write(history)
+    return None
+
+
+def _is_plain_message(line: str) -> bool:
+    fields = line.lower().split()
+    return len(fields) == 3 and fields[0] in ROLES and "#" not in fields[2]
 
 
 def _holds_only(history: Any, texts: list[str], *, is_list: bool) -> bool:

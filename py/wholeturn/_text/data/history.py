@@ -1,13 +1,13 @@
 """A history written as data: parse the text, find the messages, and trace any of them back to the text."""
 
 import re
-from math import isfinite
+from math import isfinite, isnan
 from typing import Any
 
 from wholeturn._model.data import Path
 from wholeturn._text.counts import parse_count
-from wholeturn._text.faults import DataError, TextError, say
-from wholeturn._text.lesson.headings import Budget
+from wholeturn._text.errors import DataError, TextError, say
+from wholeturn._text.lesson.budget import Budget
 
 from .parsing import Parsed
 from .shapes import find_history
@@ -21,11 +21,9 @@ class DataHistory:
         try:
             self.found = find_history(parsed.values)
             if not parsed.all_finite:
-                self._require_finite()
+                self._require_finite_history()
         except DataError as error:
             raise TextError(error.sentence, parsed.offset_of(error.path)) from None
-        syntax = "python" if parsed.is_python else "json-lines" if len(parsed.values) > 1 else "json"
-        self.form = self.found.form or syntax
 
     def offset_of_message(self, index: int | None) -> int:
         path, places = self.found.path, self.found.places
@@ -37,35 +35,31 @@ class DataHistory:
 
     def budgets(self) -> list[Budget]:
         """Return the budget in {"budget": 10000, "messages": [...]}, the lesson format as an object."""
-        holder = self._at(self.found.path[:-1])
-        if self.form != "lesson" or not isinstance(holder, dict) or holder.get("budget") is None:
+        holder = self._parsed.at(self.found.path[:-1])
+        if not self.found.is_lesson or not isinstance(holder, dict) or holder.get("budget") is None:
             return []
         offset = self._parsed.offset_of((*self.found.path[:-1], "budget"))
         tokens = parse_count(str(holder["budget"]), offset)
         number = re.compile(r"""(?<=["'])[^"']+|[\w.+]+""").search(self._parsed.text, offset)
         return [Budget(tokens, number.span())] if number else []
 
-    def _require_finite(self) -> None:
+    def _require_finite_history(self) -> None:
+        """A number that is not finite does no harm elsewhere in the data, such as in a log's cost."""
         history, path, places = self.found[:3]
         if isinstance(history, dict) and self.found.log:  # A body that was built, and is not in the text.
             history = history["input"]
         if isinstance(history, dict):
-            _require_finite(history, path[:-1] if self._at(path) is not history else path)
+            body_path = path if self._parsed.at(path) is history else path[:-1]
+            _require_finite(history, body_path)
         else:
             for place, message in zip(places, history, strict=True):
                 _require_finite(message, (*path, place))
-
-    def _at(self, path: Path) -> Any:
-        value: Any = self._parsed.values
-        for step in path:
-            value = value[step]
-        return value
 
 
 def _require_finite(data: Any, path: Path) -> None:
     """Refuse NaN and infinity, which Python writes into logs but no request can carry."""
     if isinstance(data, float) and not isfinite(data):
-        raise DataError(say("not-finite", found="NaN" if data != data else "Infinity"), path)
+        raise DataError(say("not-finite", found="NaN" if isnan(data) else "Infinity"), path)
     if isinstance(data, dict | list):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
             _require_finite(value, (*path, key))

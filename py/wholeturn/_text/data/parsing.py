@@ -8,9 +8,9 @@ from typing import Any
 
 from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_BRACKETS, MAX_DEPTH, MAX_MESSAGES
-from wholeturn._text.faults import TextError, say
+from wholeturn._text.errors import TextError, say
 
-_DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # As signed bytes, +1 and -1.
 _ALL_ELSE = bytes(set(range(256)) - set(b'[{]}"'))
 LINE = re.compile(r"[^\s\ufeff][^\r\n]*+")
 _GAP = re.compile(r"\s*+,?\s*+")
@@ -26,7 +26,6 @@ class Parsed:
         _refuse_the_enormous(text, start)
         self.text = text
         self._by_offset: dict[int, Any] = {}
-        self.is_python = False
         self.all_finite = True
         number = self._float
         self._decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=number, parse_constant=number)
@@ -36,13 +35,21 @@ class Parsed:
             self._read_tolerantly(reached)
         self._starts, self.values = list(self._by_offset), list(self._by_offset.values())
 
+    def at(self, path: Path) -> Any:
+        """Return what `path` leads to. Its first step chooses one of the values."""
+        value: Any = self.values
+        for step in path:
+            value = value[step]
+        return value
+
     def offset_of(self, path: Path) -> int:
-        """Return where `path`, whose first step chooses one of the values, leads in the text."""
+        """Return where `path` leads in the text."""
         if len(path) == 1:
             return self._starts[int(path[0])]
         from .tolerant import TolerantReader
 
-        return TolerantReader(self.text, self._starts[int(path[0]) if path else 0]).offset_of(path[1:])
+        start = self._starts[int(path[0]) if path else 0]
+        return TolerantReader(self.text, start).offset_of(path[1:])
 
     def _read_json(self, start: int) -> int:
         """Read values for as long as they are flawless JSON, and return the offset reached."""
@@ -74,7 +81,6 @@ class Parsed:
 
         reader = TolerantReader(self.text, start)
         self._by_offset.update(reader.values())
-        self.is_python = reader.is_python
         self.all_finite &= reader.all_finite
 
     def _float(self, spelled: str) -> float:
@@ -102,6 +108,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def is_too_deep(text: str) -> bool:
     """Measure the nesting beforehand: `json` recurses in C, and in a browser that can end the worker."""
     unescaped = text.encode("utf-8", "replace").replace(b"\\\\", b"..").replace(b'\\"', b"..")
-    marks = unescaped.translate(_DEPTH_CHANGES, _ALL_ELSE).replace(b'""', b"")
-    outside_strings = b"".join(marks.split(b'"')[::2])
-    return MAX_DEPTH + 1 in accumulate(memoryview(outside_strings).cast("b"))
+    brackets_and_quotes = unescaped.translate(_DEPTH_CHANGES, _ALL_ELSE).replace(b'""', b"")
+    outside_strings = b"".join(brackets_and_quotes.split(b'"')[::2])
+    depths = accumulate(memoryview(outside_strings).cast("b"))
+    return MAX_DEPTH + 1 in depths

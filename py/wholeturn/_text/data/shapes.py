@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wholeturn._formats.signs import sign
 from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_COUNT, MAX_MESSAGES
-from wholeturn._text.faults import DataError, say
+from wholeturn._text.errors import DataError, say
 from wholeturn._text.lesson.messages import is_lesson_item, lesson_item
 
 if TYPE_CHECKING:
@@ -18,6 +18,13 @@ _LOG_KEYS = ("history", "traj", "data")
 _WRAPPERS = ("request", "body", "json_data", "params", "kwargs", "data", "input", "values")
 _MESSAGE_KEYS = {"role", "content", "parts", "call_id", "encrypted_content", "data", "kwargs"}
 _SERVER_STATE = ("previous_response_id", "conversation", "cachedContent", "cached_content")
+# The counts that add up to a prompt's size, as each API names them. All but the first may be missing.
+_USAGE_KEYS = (
+    ("prompt_tokens",),
+    ("promptTokenCount",),
+    ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
+    ("inputTokens", "cacheWriteInputTokens", "cacheReadInputTokens"),
+)
 
 
 class Found(NamedTuple):
@@ -26,13 +33,14 @@ class Found(NamedTuple):
     """Leads to the list of messages."""
     places: Sequence[int]
     """Where each message stands in that list."""
-    form: str | None = None
-    """Set where the content, not the syntax, decides the form."""
+    is_lesson: bool = False
+    """Whether the items were the lesson's messages, written as data."""
     known_tokens: int | None = None
     log: "AgentLog | None" = None
 
 
 def find_history(data: Any, path: Path = ()) -> Found:
+    """Raises DataError unless `data`, to which `path` leads, holds exactly one history."""
     if isinstance(data, list):
         return _in_list(data, path)
     if not isinstance(data, dict):
@@ -48,7 +56,7 @@ def find_history(data: Any, path: Path = ()) -> Found:
         return Found(data, (*path, key), range(len(data[key])))
 
     found = _in_list(data[key], (*path, key))
-    if found.history is not data[key]:
+    if found.history is not data[key]:  # It lay deeper, or was rebuilt, so `data` is not its body.
         return found
     if key in _BODY_KEYS:
         return found._replace(history=data, known_tokens=_reported_tokens(data, data))
@@ -69,7 +77,7 @@ def _list_key(data: dict[str, Any], path: Path) -> str | None:
 
 def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
     for key in _WRAPPERS:
-        if isinstance(inner := data.get(key), dict) and is_run(inner):
+        if isinstance(inner := data.get(key), dict) and holds_history(inner):
             found = find_history(inner, (*path, key))
             if found.history is inner and found.known_tokens is None:
                 return found._replace(known_tokens=_reported_tokens(inner, data))
@@ -80,8 +88,8 @@ def _in_wrapper(data: dict[str, Any], path: Path) -> Found:
 
 
 def _in_list(items: list[Any], path: Path) -> Found:
-    if items and is_run(items[0]):
-        runs = sum(map(is_run, items))
+    if items and holds_history(items[0]):
+        runs = sum(map(holds_history, items))
         if runs > 1:
             raise DataError(say("several-runs", count=runs), path)
         if len(items) > 1:
@@ -92,7 +100,7 @@ def _in_list(items: list[Any], path: Path) -> Found:
         from wholeturn._text.logs import log_in
 
         if log := log_in(items, path):
-            return Found(log.live.history, path, log.live.places, "log", log=log)
+            return Found(log.live.history, path, log.live.places, log=log)
     if len(items) > MAX_MESSAGES:
         raise DataError(say("too-many", limit=MAX_MESSAGES), ())
 
@@ -101,7 +109,7 @@ def _in_list(items: list[Any], path: Path) -> Found:
         return Found(items, path, places)  # A format whose messages may be pairs of a role and a text.
     if items and is_lesson_item(items[0]):
         lesson = [lesson_item(item, (*path, index)) for index, item in enumerate(items)]
-        return Found(lesson, path, places, "lesson")
+        return Found(lesson, path, places, is_lesson=True)
     is_in_body = bool(path) and path[-1] in _BODY_KEYS
     if items and not is_in_body and not any(map(_may_be_message, items)):
         raise DataError(say("no-history"), (*path, 0))
@@ -117,7 +125,7 @@ def _may_be_message(item: Any) -> bool:
     return isinstance(item, dict) and "tool_use_id" not in item and not _MESSAGE_KEYS.isdisjoint(item)
 
 
-def is_run(item: Any) -> bool:
+def holds_history(item: Any) -> bool:
     """Say whether this holds messages, as opposed to being one."""
     if isinstance(item, list):
         return not item or isinstance(item[0], dict | list)
@@ -126,9 +134,9 @@ def is_run(item: Any) -> bool:
     if any(isinstance(item.get(key), list) for key in _BODY_KEYS + _LOG_KEYS):
         return True
     if "type" in item:  # A block or an item, whose `input` or `data` is its own, unless it logs a request.
-        return isinstance(item.get("request"), dict) and is_run(item["request"])
+        return isinstance(item.get("request"), dict) and holds_history(item["request"])
     return _has_lone_prompt(item) or any(
-        isinstance(item.get(key), dict) and is_run(item[key]) for key in _WRAPPERS
+        isinstance(item.get(key), dict) and holds_history(item[key]) for key in _WRAPPERS
     )
 
 
@@ -161,12 +169,7 @@ def _reported_tokens(body: dict[str, Any], log: dict[str, Any]) -> int | None:
     usage = response.get("usage", response.get("usageMetadata")) if isinstance(response, dict) else None
     if not isinstance(usage, dict) or usage.get("server_tool_use") or usage.get("iterations"):
         return None
-    for first, *cached in (
-        ("prompt_tokens",),
-        ("promptTokenCount",),
-        ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
-        ("inputTokens", "cacheWriteInputTokens", "cacheReadInputTokens"),
-    ):
+    for first, *cached in _USAGE_KEYS:
         counts: list[Any] = [usage.get(first), *(usage.get(key) or 0 for key in cached)]
         if all(type(count) is int and 0 <= count <= MAX_COUNT for count in counts):
             return sum(counts) or None

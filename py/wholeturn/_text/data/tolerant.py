@@ -12,7 +12,7 @@ from typing import Any
 from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_DEPTH, MAX_MESSAGES
 from wholeturn._text.counts import INVISIBLE
-from wholeturn._text.faults import TextError, excerpt, say
+from wholeturn._text.errors import TextError, excerpt, say
 from wholeturn._text.layout import CALL
 
 from .sdk_objects import VALUE, as_sent, as_written, known_class, unsupported_product
@@ -55,7 +55,7 @@ class TolerantReader:
         self._steps = _STEP.finditer(text, start)
         self._keys: dict[str, str] = {}  # The same few keys come again and again.
         self._depth = 0
-        self.is_python = False
+        self._is_python = False
         self.all_finite = True
 
     def values(self) -> Iterator[tuple[int, Any]]:
@@ -105,11 +105,13 @@ class TolerantReader:
         if len(opening) > 1 and (product := unsupported_product(self._text, start)):
             raise TextError(say("unsupported-objects", product=product), start)
         closing = _CLOSING[opening[-1]]
-        self.is_python |= closing == ")"
+        self._is_python |= closing == ")"
         self._depth += 1
         known = known_class(opening) if len(opening) > 1 else None
-        unnamed = known.first if known else None
-        content = self._items(closing) if opening in "[(" else self._members(closing, start, unnamed)
+        if opening in ("[", "("):
+            content = self._items(closing)
+        else:
+            content = self._members(closing, start, unnamed=known.first if known else None)
         self._depth -= 1
         return content if opening in ("[", "(", "{", "dict(") else as_sent(content, known)
 
@@ -155,7 +157,7 @@ class TolerantReader:
 
     def _string(self, step: _Step, group: str) -> str:
         literal = step[group]
-        self.is_python |= literal[-1] == "'"
+        self._is_python |= literal[-1] == "'"
         try:
             return unquote(literal)
         except ValueError:
@@ -165,7 +167,7 @@ class TolerantReader:
         """pprint spreads a string over lines. In JSON a string that follows a string is a missing comma."""
         first = self._string(step, "string")
         others = _NEXT_STRING.finditer(self._text, *step.span("more_strings"))
-        if not self.is_python:
+        if not self._is_python:
             raise self._error("comma", next(others).start("string"))
         return first + "".join([self._string(other, "string") for other in others])
 

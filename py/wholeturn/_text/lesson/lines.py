@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wholeturn._text.counts import INVISIBLE
-from wholeturn._text.faults import TextError, excerpt, say
+from wholeturn._text.errors import TextError, excerpt, say
 
 ROLES = ("user", "assistant")
 KINDS = ("task", "text", "tool_use", "tool_result")

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 from wholeturn._model.data import Path
 from wholeturn._model.limits import MAX_MESSAGES
 from wholeturn._text.counts import TOKENS, UNIT, parse_count
-from wholeturn._text.faults import DataError, TextError, excerpt, say
+from wholeturn._text.errors import DataError, TextError, excerpt, say
 
-from .headings import MOST_TITLE_LINES, Budget, Header, budget_on, header_on, is_title, refuse_budget_in_title
+from .budget import Budget, budget_on
 from .lines import BULLET, GAP, KINDS, MARKS, MESSAGE_START, ROLES, Line, lines
+from .tables import Header, header_on
+from .titles import MOST_TITLE_LINES, is_title, refuse_budget_in_title
 
 _WORD = f"[^{MARKS}]"
 _ROW = rf"""(?x) {BULLET} (?:\d++[.)]?{GAP}++)?

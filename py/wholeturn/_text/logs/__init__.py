@@ -10,10 +10,10 @@ from wholeturn._model.data import Json, Path, as_dict
 from wholeturn._model.history import History
 from wholeturn._model.limits import MAX_MESSAGES
 from wholeturn._model.log import Log
-from wholeturn._text.faults import DataError, say
+from wholeturn._text.errors import DataError, say
 
 from . import claude_code, codex, pi
-from .run import Reader
+from .reader import Reader
 
 READERS = (codex.READER, pi.READER, claude_code.READER)
 

@@ -12,7 +12,7 @@ from typing import Any
 from wholeturn._model.data import Json, as_dict, as_list
 from wholeturn._model.log import Usage
 
-from .run import Reader, Run, as_blocks, compacted_at, holds_message, joined, text_at, usage_in
+from .reader import Reader, Run, as_blocks, compacted_at, holds_message, joined, text_at, usage_in
 
 _Parents = dict[int, int | None]
 _USAGE_KEYS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -36,20 +36,18 @@ def _read(lines: list[Json], whole: bool) -> Run:
     # A subagent's own file has nothing but side chains.
     spoken = [index for index in spoken if not _is_side_chain(lines[index])] or spoken
 
-    link = spoken[-1] if spoken else None
-    if link is not None and not whole:
-        link = _relink_preserved(lines, parents, link)
-    chain: dict[int, None] = {}
-    while link is not None and link not in chain:
-        chain[link] = None
-        link = parents[link]
+    last = spoken[-1] if spoken else None
+    if last is not None and not whole:
+        last = _relink_preserved(lines, parents, last)
+    chain = _ancestry(parents, last)
     boundaries = sorted(index for index in chain if _is_boundary(lines[index]))
 
     # Claude Code shows a failed request as a reply, but does not send that on.
     live = [i for i in reversed(chain) if _speaks(lines[i]) and not lines[i].get("isApiErrorMessage")]
     if whole:
         live[1:] = [index for index in live[1:] if not lines[index].get("isCompactSummary")]
-    groups = _grouped(lines, _with_strays(lines, live, [index for index in spoken if index not in chain]))
+    others = [index for index in spoken if index not in chain]
+    groups = _grouped(lines, _with_strays(lines, live, others))
     places = [group[0] for group in groups]
 
     # A reply that a compaction spared answered another prompt than the messages that now precede it.
@@ -133,6 +131,15 @@ def _parents(lines: list[Json], whole: bool) -> _Parents:
     return parents
 
 
+def _ancestry(parents: _Parents, line: int | None) -> dict[int, None]:
+    """Return a line, its parent and so on to the root, as an ordered set. Damaged links may form a circle."""
+    chain: dict[int, None] = {}
+    while line is not None and line not in chain:
+        chain[line] = None
+        line = parents[line]
+    return chain
+
+
 def _relink_preserved(lines: list[Json], parents: _Parents, last: int) -> int:
     """Hang the messages that each compaction spared, which keep their old links, after its anchor.
 
@@ -145,10 +152,8 @@ def _relink_preserved(lines: list[Json], parents: _Parents, last: int) -> int:
     for line in filter(_is_boundary, lines):
         metadata = as_dict(line.get("compactMetadata"))
         # Newer versions list the messages. Older ones name the two ends of a stretch that is still linked.
-        listed, stretch = (
-            as_dict(metadata.get("preservedMessages")),
-            as_dict(metadata.get("preservedSegment")),
-        )
+        listed = as_dict(metadata.get("preservedMessages"))
+        stretch = as_dict(metadata.get("preservedSegment"))
         names = as_list(listed.get("uuids")) if listed else [stretch.get("headUuid"), stretch.get("tailUuid")]
         spared = [by_uuid[name] for name in names if isinstance(name, str) and name in by_uuid]
         anchor = by_uuid.get(text_at(listed or stretch, "anchorUuid") or "")
@@ -180,13 +185,13 @@ def _with_strays(lines: list[Json], live: list[int], others: list[int]) -> list[
     parts.pop(None, None)
     results.pop(None, None)
 
-    whole: dict[int, None] = {}
+    together: dict[int, None] = {}
     for index in live:
         for part in [index, *parts.pop(text_at(lines[index]["message"], "id"), ())]:
-            whole[part] = None
+            together[part] = None
             calls = [text_at(block, "id") for block in _blocks(lines[part])]
-            whole.update((results.pop(call), None) for call in calls if call in results)
-    return list(whole)
+            together.update((results.pop(call), None) for call in calls if call in results)
+    return list(together)
 
 
 def _grouped(lines: list[Json], live: list[int]) -> list[list[int]]:

@@ -12,7 +12,7 @@ from wholeturn._model.data import Json, as_dict, as_dicts, as_text
 from wholeturn._model.injected import is_injected
 from wholeturn._model.log import Usage
 
-from .run import Reader, Run, compacted_at, holds_message, text_at, usage_in
+from .reader import Reader, Run, compacted_at, holds_message, text_at, usage_in
 
 _KINDS = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _PRIVATE_ITEMS = ("ghost_snapshot",)  # What Codex keeps for undo, and never sends.

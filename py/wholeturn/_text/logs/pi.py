@@ -12,7 +12,7 @@ from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_text
 
-from .run import Reader, Run, as_blocks, compacted_at, holds_message, joined, text_at, usage_in
+from .reader import Reader, Run, as_blocks, compacted_at, holds_message, joined, text_at, usage_in
 
 
 def _recognises(line: Json) -> bool:
@@ -34,9 +34,11 @@ def _is_sound(line: Json) -> bool:
 def _read(lines: list[Json], whole: bool) -> Run:
     branch = _live_branch(lines)
     compactions = [index for index in branch if lines[index].get("type") == "compaction"]
-    sent = [index for index in branch if lines[index].get("type") != "compaction" and _is_sent(lines[index])]
+    sent = [index for index in branch if _is_sent(lines[index])]
     since = -1  # Replies from before this line answered other prompts than the messages before them.
-    if compactions and not (whole and sent and sent[0] < compactions[0]):
+    # Even the whole run must start from a summary if the file has none of the messages that it stands for.
+    starts_compacted = compactions and not (sent and sent[0] < compactions[0])
+    if compactions and (starts_compacted or not whole):
         since = compactions[0 if whole else -1]
         spared = _first_spared(lines, branch, since)
         sent = [since, *(index for index in sent if index >= spared)]
@@ -48,9 +50,8 @@ def _read(lines: list[Json], whole: bool) -> Run:
         if is_reply:
             reply = _message(lines[group[0]])
             model = text_at(reply, "model") or model
-            if (usage := usage_in(reply.get("usage"), "input", "cacheRead", "cacheWrite")) and group[
-                0
-            ] > since:
+            usage = usage_in(reply.get("usage"), "input", "cacheRead", "cacheWrite")
+            if usage and group[0] > since:
                 usages[len(messages)] = usage
         content = joined([_content(lines[index]) for index in group])
         messages.append({"role": "assistant" if is_reply else "user", "content": content})
@@ -75,10 +76,8 @@ def _live_branch(lines: list[Json]) -> list[int]:
 
 def _first_spared(lines: list[Json], branch: list[int], compaction: int) -> int:
     """Return the first line that follows a compaction's summary. Old files name it by its number."""
-    name, number = (
-        text_at(lines[compaction], "firstKeptEntryId"),
-        lines[compaction].get("firstKeptEntryIndex"),
-    )
+    name = text_at(lines[compaction], "firstKeptEntryId")
+    number = lines[compaction].get("firstKeptEntryIndex")
     named = (index for index in branch if index == number or (name and lines[index].get("id") == name))
     return min(next(named, compaction), compaction)
 

@@ -48,7 +48,8 @@ def usage_in(counts: Any, input: str, cache_read: str, cache_write: str) -> Usag
     given = as_dict(counts)
     numbers = [given.get(input), given.get(cache_read) or 0, given.get(cache_write) or 0]
     counted = [int(n) for n in numbers if isinstance(n, int | float) and 0 <= n <= MAX_COUNT]
-    return Usage(*counted) if counted == numbers and any(counted) else None
+    are_all_counts = counted == numbers
+    return Usage(*counted) if are_all_counts and any(counted) else None
 
 
 def holds_message(line: Json) -> bool:
