@@ -8,7 +8,7 @@ import pytest
 
 from tests.pictures import image
 from wholeturn import check, repair
-from wholeturn._model.findings import RULES
+from wholeturn._formats import every_rule
 
 ROWS = {}
 TOO_LARGE_FOR_A_ROW = {"too-many-messages", "request-too-large"}
@@ -688,13 +688,13 @@ def test_the_limit_on_bytes():
 
 def test_every_code_has_a_test():
     entries = (entry for *_, expected in ROWS.values() for entry in expected.split(", ") if entry)
-    assert RULES.keys() - {entry.split()[0].rstrip("?") for entry in entries} == TOO_LARGE_FOR_A_ROW
+    assert every_rule().keys() - {entry.split()[0].rstrip("?") for entry in entries} == TOO_LARGE_FOR_A_ROW
 
 
 def test_each_record_says_what_its_rule_does():
     for name, (format, request, _) in ROWS.items():
         left = {finding.code for finding in repair(request, format=format).unmended}
         for finding in check(request, format=format):
-            rule = RULES[finding.code]
+            rule = every_rule()[finding.code]
             assert finding.severity == rule.severity or rule.varies, name
             assert finding.code not in left or not rule.fix or "nothing" in rule.fix, name

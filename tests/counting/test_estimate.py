@@ -94,7 +94,7 @@ def test_an_error_is_stated_only_where_one_was_measured():
     ],
 )
 def test_a_model_belongs_to_its_family(format, model, family):
-    assert identify(_formats.FORMATS[format], model).family == family
+    assert identify(_formats.format_named(format), model).family == family
 
 
 CHANCE = random.Random(1)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from wholeturn._checking.repair import repair_view
-from wholeturn._formats.anthropic import Anthropic
+from wholeturn._formats.anthropic.format import Anthropic
 from wholeturn._model.edits import drop, replace
 from wholeturn._model.history import History
 

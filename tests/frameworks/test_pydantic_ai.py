@@ -25,7 +25,7 @@ from tests.frameworks.long_run import (
     run_guide,
 )
 from wholeturn._formats import view
-from wholeturn._formats.pydantic_ai.classes import CLASSES
+from wholeturn._formats.pydantic_ai import CLASSES
 
 PNG = b"\x89PNG\r\n\x1a\n" + b"\xfb\xff" * 50_000
 

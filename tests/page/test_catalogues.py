@@ -8,8 +8,7 @@ import pytest
 
 from tests.catalogues import LANGUAGES, catalogue, parts
 from wholeturn._assignments import problems
-from wholeturn._formats import FORMATS
-from wholeturn._formats.catalogue import FINDINGS
+from wholeturn._formats import FORMATS, every_rule
 from wholeturn._model.data import DATA
 from wholeturn._model.errors import SHAPES
 from wholeturn._text.errors import say
@@ -24,9 +23,9 @@ TRANSLATED = [code for code in CATALOGUES if code != "en"]
 # Python writes these in English itself, so only the other languages list them.
 PYTHON = {
     f"{book.prefix}.{name}": text
-    for book in (DATA, FINDINGS, SHAPES, notice, say, problems.say)
+    for book in (DATA, SHAPES, notice, say, problems.say)
     for name, text in book.templates.items()
-}
+} | {rule.translatable.key: rule.sentence for rule in every_rule().values()}
 PAGE = "\n".join(
     path.read_text("utf-8") for path in [*WEB.glob("src/**/*.ts*"), *WEB.glob("build/lesson/*.js")]
 )

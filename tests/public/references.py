@@ -14,8 +14,7 @@ from urllib.parse import urlsplit
 import wholeturn
 from tests.checking.test_rules import ROWS, TOO_LARGE_FOR_A_ROW
 from wholeturn import _cli
-from wholeturn._formats import FORMATS
-from wholeturn._model.findings import RULES
+from wholeturn._formats import FORMATS, every_rule
 from wholeturn._trimming.options import OPTIONS, Options
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -98,7 +97,7 @@ def parameter(argument, default):
     if default is None:
         return ast.unparse(argument)
     is_constant_by_name = isinstance(default, ast.Name) and argument.arg in OPTIONS
-    shown = repr(getattr(Options, argument.arg)) if is_constant_by_name else ast.unparse(default)
+    shown = repr(getattr(Options(), argument.arg)) if is_constant_by_name else ast.unparse(default)
     return f"{ast.unparse(argument)} = {shown}"
 
 
@@ -120,7 +119,7 @@ def options():
         for name, option in OPTIONS.items():
             if option.group == group:
                 yield f"### `{name}`"
-                meaning, default = capitalised(option.help), getattr(Options, name)
+                meaning, default = capitalised(option.help), getattr(Options(), name)
                 yield f"{meaning}. It takes {values_of(option)}. The default is `{default!r}`."
 
 
@@ -160,7 +159,7 @@ def flag_row(action):
 
 def findings():
     formats = formats_by_code()
-    for code, rule in sorted(RULES.items()):
+    for code, rule in sorted(every_rule().items()):
         facts = {
             "Severity": ". ".join(filter(None, (rule.severity.capitalize(), rule.varies))),
             "Formats": quoted(name for name in FORMATS if name in formats[code]),

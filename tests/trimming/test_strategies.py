@@ -12,7 +12,7 @@ import pytest
 import wholeturn
 from wholeturn import CannotFit, afit, digest, fit
 from wholeturn._formats import view
-from wholeturn._trimming.options import OPTIONS, Keywords, Options
+from wholeturn._trimming.options import Keywords, Options
 
 TASK = {"role": "user", "content": "Fix the deployment."}
 
@@ -218,7 +218,7 @@ def test_a_wrong_option_is_named(options, message):
 
 def test_afit_takes_the_options_of_fit_and_no_others():
     assert list(Keywords.__annotations__) == list(inspect.signature(fit).parameters)[2:-1]
-    assert fit.__kwdefaults__ == {name: getattr(Options, name) for name in OPTIONS}
+    assert fit.__kwdefaults__ == Options()._asdict()
     with pytest.raises(TypeError, match="keep_last"):
         asyncio.run(afit([TASK], 100, keep_last=2))
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from wholeturn._counting.meter import Meter
-from wholeturn._formats import FORMATS, view
+from wholeturn._formats import view
+from wholeturn._formats.anthropic.format import Anthropic
 from wholeturn._formats.anthropic.payload import media_blocks
 from wholeturn._model.data import Json, as_dict, as_dicts, as_text
 from wholeturn._model.edits import Edit, drop, replace
@@ -15,7 +16,6 @@ from wholeturn._model.history import History
 
 from .repair import repair_view
 
-_MEASURABLE = next(name for name, format in FORMATS.items() if format.measurable)
 # The endpoint refuses the rest of a request, such as max_tokens and stream.
 _STABLE = ("system", "tools", "tool_choice", "thinking", "output_config", "cache_control", "speed")
 BETA = ("context_management", "compaction", "resumption", "betas")
@@ -24,13 +24,13 @@ _SERVER_TOOLS = ("web_search", "web_fetch", "code_execution", "tool_search")  # 
 
 def counted_part(request: Any, defaults: Json) -> History:
     """What bears on the size of a message list or a body. What the body has wins over `defaults`."""
-    history = view(request, _MEASURABLE)
+    history = view(request, Anthropic.name)
     given = {**defaults, **{key: value for key, value in history.body.items() if value is not None}}
     if not given.get("model"):
         raise ValueError("counting needs a model: name it in the request body or as model=")
     keys = ("model", "mcp_servers", *_STABLE, *BETA)
     taken = {key: given[key] for key in keys if given.get(key) is not None}
-    return view({**taken, "messages": list(history.originals)}, _MEASURABLE)
+    return view({**taken, "messages": list(history.originals)}, Anthropic.name)
 
 
 def countable(history: History) -> Json:

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from itertools import chain
 from typing import NamedTuple
 
-from wholeturn._formats.catalogue import FINDINGS
+from wholeturn._formats import every_rule
 from wholeturn._model.data import Json
 from wholeturn._model.errors import UnreadableHistory
 from wholeturn._text.datasets import listed_histories
@@ -150,8 +150,8 @@ def _codes(typed: str) -> list[str]:
     """A code that is misspelt would ignore nothing, and say nothing."""
     codes = [code.strip() for code in typed.split(",")]
     for code in codes:
-        if code not in FINDINGS.templates:
-            nearest = get_close_matches(code, list(FINDINGS.templates), 1)
+        if code not in every_rule():
+            nearest = get_close_matches(code, list(every_rule()), 1)
             advice = f". Try `{nearest[0]}`" if nearest else ""
             raise ArgumentTypeError(f"no finding has the code `{code}`{advice}")
     return codes

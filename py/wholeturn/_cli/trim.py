@@ -17,7 +17,7 @@ from wholeturn._model.turns import latest_typed
 from wholeturn._text.report import CANNOT_FIT, report
 from wholeturn._trimming.digest import digest
 from wholeturn._trimming.fit import callables_of, fitting_plan, result_of
-from wholeturn._trimming.options import OPTIONS, Options
+from wholeturn._trimming.options import OPTIONS, Options, checked_options
 
 from .arguments import UsageError, add_budget, add_file, add_option, add_output, add_reading_flags, flag_of
 from .report import Report, edited_index, edits_as_data, finding_line, findings_as_data, findings_of, label
@@ -106,7 +106,7 @@ def _options(meter: Meter, arguments: Namespace) -> Options:
     for name, needed in _NEEDS.items():
         if given[name] is not None and given[needed] is None:
             raise UsageError(f"{flag_of(name)} needs {flag_of(needed)}")
-    return Options(
+    return checked_options(
         **{name: given[name] for name in OPTIONS if given.get(name) is not None and name != "summarise"},
         count_request=_counter(meter) if arguments.measure else None,
         summarise=_summariser(meter.history, arguments),

@@ -5,17 +5,11 @@ Trimming leaves such a list once every tool call is dropped, so it must not be h
 
 from collections.abc import Iterator
 
-from wholeturn._model.data import Json, as_dicts
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
 
-from .anthropic import Anthropic
-from .openai_chat import OpenAIChat
-
-
-def is_plain_text(message: Json) -> bool:
-    blocks = as_dicts(message.get("content"))
-    return all(block.get("type") == "text" and "cache_control" not in block for block in blocks)
+from .anthropic.format import Anthropic
+from .openai_chat.format import OpenAIChat
 
 
 class PlainText(Anthropic):

@@ -14,13 +14,12 @@ from wholeturn._model.limits import MAX_MESSAGES
 
 from . import sizes
 from .foreign import FOREIGN, TOOLS, TRANSCRIPT
-from .plain import PLAIN_TEXT, is_plain_text
-from .registry import FORMATS
+from .registry import SIGNS, format_named
 from .signs import sign
 
-_LIST_KEYS = {format.signs.list_key: name for name, format in FORMATS.items() if format.signs.list_key}
-_TOOL_KEYS = {format.signs.tool_key: name for name, format in FORMATS.items() if format.signs.tool_key}
-_BLOCK_HINTS = {kind: name for name, format in FORMATS.items() for kind in format.signs.block_hints}
+_LIST_KEYS = {signs.list_key: name for name, signs in SIGNS.items() if signs.list_key}
+_TOOL_KEYS = {signs.tool_key: name for name, signs in SIGNS.items() if signs.tool_key}
+_BLOCK_HINTS = {kind: name for name, signs in SIGNS.items() for kind in signs.block_hints}
 
 
 def message_list(source: Any) -> tuple[str | None, Sequence[Any]]:
@@ -33,7 +32,7 @@ def message_list(source: Any) -> tuple[str | None, Sequence[Any]]:
         key = next((key for key in ("messages", *_LIST_KEYS) if body.get(key) is not None), None)
         messages = body.get(key or "")
     if key in _LIST_KEYS:
-        messages = FORMATS[_LIST_KEYS[key]].listed(messages)
+        messages = format_named(_LIST_KEYS[key]).listed(messages)
     if not isinstance(messages, (list, tuple)):
         raise UnreadableHistory(SHAPES("not-a-history"))
     if len(messages) > MAX_MESSAGES:
@@ -44,15 +43,15 @@ def message_list(source: Any) -> tuple[str | None, Sequence[Any]]:
 def choose(
     name: str | None, body: Json, key: str | None, messages: Sequence[Any], model: str | None
 ) -> Format:
-    if name is not None and name not in FORMATS:
-        raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {name!r}")
+    if name is not None and name not in SIGNS:
+        raise ValueError(f"format must be one of {', '.join(SIGNS)}, not {name!r}")
     if (version := body.get(sizes.KEY)) is not None:
         if version != sizes.VERSION:
             raise UnreadableHistory(SHAPES("newer-sizes", version=to_json(version)[:20]))
         return sizes.Sizes()
     if name is not None:
         _signs(messages[:1])  # The choice is the caller's, unless the shape is foreign from the start.
-        return FORMATS[name]
+        return format_named(name)
     for program, telling in FOREIGN.items():
         if key == telling.list_key and not body.keys().isdisjoint(telling.body_hints):
             raise UnreadableHistory(SHAPES("foreign", index=0, name=program))
@@ -62,12 +61,16 @@ def choose(
     # belong is a finding.
     requested = key in _LIST_KEYS and "model" in body and "output" not in body
     if declared and (declared in signs or not signs or requested):
-        return FORMATS[declared]
+        return format_named(declared)
     if len(signs) > 1:
         first, second, *_ = signs
         raise UnreadableHistory(SHAPES("mixed", index=signs[second], first=first, second=second))
     found = next(iter(signs), None) or _guess(body, messages, model or as_text(body.get("model")))
-    return FORMATS[found] if found else PLAIN_TEXT
+    if found:
+        return format_named(found)
+    from .plain import PLAIN_TEXT  # It imports two formats.
+
+    return PLAIN_TEXT
 
 
 def _signs(messages: Sequence[Any]) -> dict[str, int]:
@@ -79,9 +82,9 @@ def _signs(messages: Sequence[Any]) -> dict[str, int]:
             raise UnreadableHistory(SHAPES("transcript", index=index))
         if name == TOOLS:
             raise UnreadableHistory(SHAPES("tools", index=index))
-        if name not in FORMATS:
+        if name not in SIGNS:
             raise UnreadableHistory(SHAPES("foreign", index=index, name=name))
-    admitted = {other for name in firsts for other in FORMATS[name].signs.admits}
+    admitted = {other for name in firsts for other in SIGNS[name].admits}
     return {name: index for name, index in firsts.items() if name not in admitted}
 
 
@@ -92,8 +95,8 @@ def _by_tools(body: Json) -> str | None:
 
 def _guess(body: Json, originals: Sequence[Any], model: str) -> str | None:
     """For messages that several formats write alike. None if nothing at all tells which is meant."""
-    for name in sorted(FORMATS):
-        if not body.keys().isdisjoint(FORMATS[name].signs.body_hints):
+    for name in sorted(SIGNS):
+        if not body.keys().isdisjoint(SIGNS[name].body_hints):
             return name
     if "system" in body:
         return "anthropic"
@@ -114,7 +117,12 @@ def _guess(body: Json, originals: Sequence[Any], model: str) -> str | None:
         return "anthropic" if model.startswith("claude") else "openai-chat"
     if "system" in roles:
         return "openai-chat"
-    return None if all(map(is_plain_text, messages)) else "anthropic"
+    return None if all(map(_is_plain_text, messages)) else "anthropic"
+
+
+def _is_plain_text(message: Json) -> bool:
+    blocks = as_dicts(message.get("content"))
+    return all(block.get("type") == "text" and "cache_control" not in block for block in blocks)
 
 
 def view(source: Any, format: str | None = None, model: str | None = None) -> History:
@@ -137,9 +145,11 @@ def foreign_messages(history: History) -> list[Violation]:
     """The messages that are plainly in another format than the one they are read in."""
     if not history.format.has_text:
         return []
-    signs = enumerate(map(sign, history.originals if history.format.keeps_objects else history.messages))
+    format = history.format
+    at_home = {None, format.name, *SIGNS[format.name].admits}
+    signs = map(sign, history.originals if format.keeps_objects else history.messages)
     return [
-        FOREIGN_MESSAGE.at(index, detail=name)
-        for index, name in signs
-        if name and name != history.format.name and name not in history.format.signs.admits
+        FOREIGN_MESSAGE.at(index, detail=name or "")
+        for index, name in enumerate(signs)
+        if name not in at_home
     ]

@@ -5,10 +5,9 @@ from typing import Any
 from wholeturn._model.data import Json, as_dict, as_list, as_text
 
 from .foreign import FOREIGN, TELLING_KEYS, by_call, look_alike
-from .lesson import Lesson
-from .registry import FORMATS
+from .registry import SIGNS
 
-_SIGNS = {name: format.signs for name, format in FORMATS.items()} | FOREIGN
+_SIGNS = SIGNS | FOREIGN
 
 # Every message of every call is looked up, so the signs are indexed once: from a sign to its format.
 _PACKAGES = {package: name for name, signs in _SIGNS.items() for package in signs.packages}
@@ -19,16 +18,14 @@ _ROLES = {role: name for name, signs in _SIGNS.items() for role in signs.roles}
 _MESSAGE_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.message_keys}
 _CALL_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.call_keys}
 _TESTS = [(signs.test, name) for name, signs in _SIGNS.items() if signs.test]
-_PAIR_TESTS = [(signs.pair_test, name) for name, signs in _SIGNS.items() if signs.pair_test]
+_TUPLE_TESTS = [(signs.tuple_test, name) for name, signs in _SIGNS.items() if signs.tuple_test]
 
 
 def sign(item: Any) -> str | None:
     """The one format in which this message can be, or None if several write it alike."""
     if type(item) is not dict:
         if isinstance(item, (tuple, list)):
-            if len(item) == 3:
-                return Lesson.name
-            return next((name for test, name in _PAIR_TESTS if test(item)), None)
+            return next((name for test, name in _TUPLE_TESTS if test(item)), None)
         if package := _PACKAGES.get(type(item).__module__.partition(".")[0]):
             return package
         item = as_dict(item)

@@ -22,10 +22,12 @@ from typing import Any
 from wholeturn._model.data import Json, as_dict, as_list
 from wholeturn._model.edits import Edit, drop, replace
 from wholeturn._model.errors import SHAPES, UnreadableHistory
-from wholeturn._model.findings import RULES, Violation
+from wholeturn._model.findings import Violation
 from wholeturn._model.history import Format, History
 from wholeturn._model.log import Log, Usage
 from wholeturn._model.parts import Part
+
+from .registry import every_rule
 
 KEY = "sizes_only"
 VERSION = 1
@@ -91,10 +93,11 @@ class Sizes(Format):
         return bool(history.body.get("bound"))
 
     def violations(self, history: History) -> Iterator[Violation]:
+        rules = every_rule()
         for entry in map(as_list, as_list(history.body.get("faults"))):
-            if len(entry) == 3 and str(entry[1]) in RULES:
+            if len(entry) == 3 and str(entry[1]) in rules:
                 index = entry[0] if type(entry[0]) is int and entry[0] in range(len(history)) else None
-                yield Violation(RULES[entry[1]], index, (), "", "error" if entry[2] == "error" else "warning")
+                yield Violation(rules[entry[1]], index, (), "", "error" if entry[2] == "error" else "warning")
 
     def strip_thinking(self, history: History, index: int) -> list[Edit]:
         message = history.messages[index]

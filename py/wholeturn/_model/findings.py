@@ -1,11 +1,11 @@
 """Rules, the violations that they report, and the findings that callers see."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum, auto
 from typing import Literal, NamedTuple
 
 from .edits import Edit
+from .errors import Sentence
 
 Severity = Literal["error", "warning"]
 
@@ -41,27 +41,34 @@ class Stage(IntEnum):
     LAST = auto()
 
 
-RULES: dict[str, "Rule"] = {}  # By code. A rule enters itself when its format is imported.
+RULES: dict[str, "Rule"] = {}  # By code. It has only the rules of the formats that have been imported.
 
 
-@dataclass(frozen=True)
 class Rule:
     """One thing that an API refuses. Its record stands right above the function that finds it."""
 
-    code: str
-    sentence: str
-    _: KW_ONLY
-    source: str
-    severity: Severity = "error"
-    varies: str = ""  # Where the severity is another, for the docs.
-    fix: str = ""  # What `repair` does, for the docs.
-    error_words: str = ""  # Words by which to know the API's error, if that names no message.
-    stage: Stage = Stage.LAST
-    never_caused: bool = False  # `repair` fixes even a warning, if its own edits brought it about.
-    spoils_thinking: bool = True  # Its fix counts as a change to what later thinking is bound to.
+    def __init__(
+        self,
+        code: str,
+        sentence: str,
+        *,
+        source: str,
+        severity: Severity = "error",
+        varies: str = "",  # Where the severity is another, for the docs.
+        fix: str = "",  # What `repair` does, for the docs.
+        error_words: str = "",  # Words by which to know the API's error, if that names no message.
+        stage: Stage = Stage.LAST,
+        never_caused: bool = False,  # `repair` fixes even a warning, if its own edits brought it about.
+        spoils_thinking: bool = True,  # Its fix counts as a change to what later thinking is bound to.
+    ) -> None:
+        self.code, self.sentence, self.source, self.severity = code, sentence, source, severity
+        self.varies, self.fix, self.error_words = varies, fix, error_words
+        self.stage, self.never_caused, self.spoils_thinking = stage, never_caused, spoils_thinking
+        RULES[code] = self
 
-    def __post_init__(self) -> None:
-        RULES[self.code] = self
+    @property
+    def translatable(self) -> Sentence:
+        return Sentence(f"fault.{self.code}", {}, self.sentence)
 
     def at(self, index: int | None, fix: Sequence[Edit] = (), detail: str = "") -> "Violation":
         return Violation(self, index, fix, detail, self.severity)

@@ -13,39 +13,6 @@ class Printed(NamedTuple):
     implied: Json  # The fields that the class stands for.
 
 
-class Signs(NamedTuple):
-    """What gives a format away."""
-
-    # Each of these is found in no other format.
-    packages: tuple[str, ...] = ()  # Where the classes of its message objects come from.
-    item_types: tuple[str, ...] = ()  # The `type` of a message that has no role.
-    block_types: tuple[str, ...] = ()
-    block_keys: tuple[str, ...] = ()  # The key of a block that has no `type`.
-    roles: tuple[str, ...] = ()
-    message_keys: tuple[str, ...] = ()  # They count only where they hold something.
-    call_keys: tuple[str, ...] = ()  # Keys of a call that is listed under another format's `message_keys`.
-    test: Callable[[Json], bool] | None = None  # Asked about a message that lacks a role or content.
-    pair_test: Callable[[Sequence[Any]], bool] | None = None  # Asked about one that is a tuple or a list.
-    printed: Mapping[str, Printed] = {}  # By the name of the class.
-    admits: tuple[str, ...] = ()  # Other formats whose messages may stand among its own.
-    # These say which format a request body means.
-    list_key: str = ""  # Where it holds its messages, if not under `messages`.
-    tool_key: str = ""  # A key of a tool's definition.
-    # Gateways carry these in other formats too, so they count only where nothing else decides.
-    body_hints: tuple[str, ...] = ()
-    block_hints: tuple[str, ...] = ()
-
-
-class CountingHints(NamedTuple):
-    """Which family of models to count for. The families are in `_counting/families.py`."""
-
-    usual_family: str = "other"  # Where no model is named.
-    variants: Mapping[str, str] = {}  # Families that count differently behind this API.
-    prompt_keys: tuple[str, ...] = ()  # What else in a body joins the prompt. Its other keys are settings.
-    own_models_only: bool = False  # A name that is not known is still one of the provider's own models.
-    others_measured: bool = False  # The estimate's stated error covers other makers' models too.
-
-
 class ErrorWordings(NamedTuple):
     """How an API words its errors. Each is a regular expression, in which ` ... ` passes over a few words."""
 
@@ -56,3 +23,37 @@ class ErrorWordings(NamedTuple):
     before_ids: tuple[str, ...] = ()  # What precedes a list of ids.
     id_prefixes: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()  # Other words by which an error is told from a history.
+
+
+class Signs(NamedTuple):
+    """What gives a format away: in a message, in a request body and in an error."""
+
+    # Each of these is found in no other format.
+    packages: tuple[str, ...] = ()  # Where the classes of its message objects come from.
+    item_types: tuple[str, ...] = ()  # The `type` of a message that has no role.
+    block_types: tuple[str, ...] = ()
+    block_keys: tuple[str, ...] = ()  # The key of a block that has no `type`.
+    roles: tuple[str, ...] = ()
+    message_keys: tuple[str, ...] = ()  # They count only where they hold something.
+    call_keys: tuple[str, ...] = ()  # Keys of a call that is listed under another format's `message_keys`.
+    test: Callable[[Json], bool] | None = None  # Asked about a message that lacks a role or content.
+    tuple_test: Callable[[Sequence[Any]], bool] | None = None  # Asked about one that is a tuple or a list.
+    printed: Mapping[str, Printed] = {}  # By the name of the class.
+    admits: tuple[str, ...] = ()  # Other formats whose messages may stand among its own.
+    # These say which format a request body means.
+    list_key: str = ""  # Where it holds its messages, if not under `messages`.
+    tool_key: str = ""  # A key of a tool's definition.
+    # Gateways carry these in other formats too, so they count only where nothing else decides.
+    body_hints: tuple[str, ...] = ()
+    block_hints: tuple[str, ...] = ()
+    errors: ErrorWordings = ErrorWordings()
+
+
+class CountingHints(NamedTuple):
+    """Which family of models to count for. The families are in `_counting/families.py`."""
+
+    usual_family: str = "other"  # Where no model is named.
+    variants: Mapping[str, str] = {}  # Families that count differently behind this API.
+    prompt_keys: tuple[str, ...] = ()  # What else in a body joins the prompt. Its other keys are settings.
+    own_models_only: bool = False  # A name that is not known is still one of the provider's own models.
+    others_measured: bool = False  # The estimate's stated error covers other makers' models too.

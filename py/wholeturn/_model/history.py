@@ -15,7 +15,7 @@ from .data import Json, Path, as_dict, as_text
 from .edits import NO_REPLY, Edit, apply, drop, insert, replace
 from .errors import SHAPES, UnreadableHistory
 from .findings import Violation
-from .hints import CountingHints, ErrorWordings, Signs
+from .hints import CountingHints
 from .log import Log
 from .pairs import Pairing, pair_up
 from .parts import Part
@@ -199,9 +199,7 @@ class Format(ABC):
     """What a format provides. The defaults suit APIs whose messages hold a list of blocks."""
 
     name: ClassVar[str]
-    signs: ClassVar[Signs] = Signs()
     counting: ClassVar[CountingHints] = CountingHints()
-    error_wordings: ClassVar[ErrorWordings] = ErrorWordings()
     known_keys: ClassVar[KnownKeys] = KnownKeys({})
     # What the API answers to a result without its call. It answers in English in every language.
     orphan_error: ClassVar[str] = (

@@ -4,16 +4,13 @@ It is plain HTML with inline styles, so that it needs no script, and the table o
 styles. Text takes the notebook's own colour, so it reads in a light theme and in a dark one.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from .history import History
 from .result import Result
 from .turns import Turns, turn_starts
-
-_R = TypeVar("_R", bound=Result[Any])
-Sizes = tuple[Sequence[int], int]  # Of each message, and of all that a request holds beside its messages.
 
 _MAX_BLOCKS = 150  # Beyond this, neighbours that share a fate are drawn as one block.
 _MAX_ROWS = 30
@@ -48,25 +45,7 @@ class _Block(NamedTuple):
     opens_turn: bool = False
 
 
-def drawable(
-    result: _R,
-    like: History,
-    messages: Sequence[Any],
-    sizes: Callable[[History], Sizes],
-    room: int | None = None,
-) -> _R:
-    """Let `result` draw itself as made from `messages`. Nothing is worked out unless a notebook asks."""
-    originals = list(messages)  # The caller goes on to change their own list.
-
-    def draw(drawn: Result[Any]) -> str:
-        history = like.holding(originals)
-        return _html(drawn, history, *sizes(history), room)
-
-    result._draw = draw
-    return result
-
-
-def _html(result: Result[Any], history: History, costs: Sequence[int], fixed: int, room: int | None) -> str:
+def html(result: Result[Any], history: History, costs: Sequence[int], fixed: int, room: int | None) -> str:
     messages = _messages(result, history, costs)
     total = fixed + sum(costs)
     scale = max(total, result.tokens, room or 0, 1)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any, TypedDict
 
 from wholeturn._checking.repair import repair_view
-from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.edits import Edit, apply
 from wholeturn._model.errors import Sentence
+from wholeturn._model.findings import RULES
 from wholeturn._model.history import History
 from wholeturn._model.result import Result
 from wholeturn._text.writing import write
@@ -43,7 +43,7 @@ def repaired(session: Session) -> Repair:
         {
             "action": edit.action,
             "place": edit.path[-1],
-            "causes": [FINDINGS(code) for code in edit.reason.split(", ") if code in FINDINGS.templates],
+            "causes": [RULES[code].translatable for code in edit.reason.split(", ") if code in RULES],
         }
         for edit in fixed.edits[:_MAX_LISTED]
     ]

@@ -2,7 +2,6 @@
 
 from functools import cache, partial
 
-from wholeturn._formats.catalogue import FINDINGS
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
@@ -74,7 +73,7 @@ def finding(violation: Violation) -> Finding:
     return {
         "index": violation.index,
         "severity": violation.severity,
-        "sentence": FINDINGS(violation.code),
+        "sentence": violation.rule.translatable,
         "detail": violation.detail[:80],
     }
 

@@ -15,7 +15,7 @@ from wholeturn._text.reading import Reading, read
 from wholeturn._trimming.digest import digest
 from wholeturn._trimming.fit import callables_of
 from wholeturn._trimming.ladder import Ladder, ladder_of
-from wholeturn._trimming.options import OPTIONS, Options
+from wholeturn._trimming.options import OPTIONS, Options, checked_options
 from wholeturn._trimming.outline import outline_of
 from wholeturn._trimming.plan import Plan, plan_for
 from wholeturn._trimming.retrieve import scores_of
@@ -128,7 +128,7 @@ def options_from(settings: Json) -> Options:
     """The page has no model to call, so `summary_tokens` there asks for a digest."""
     given = {name: value for name, value in settings.items() if value is not None}
     given |= {name: max(given[name], OPTIONS[name].minimum) for name in given if OPTIONS[name].minimum}
-    return Options(**given, summarise=digest if "summary_tokens" in given else None)
+    return checked_options(**given, summarise=digest if "summary_tokens" in given else None)
 
 
 def offline_ladder(meter: Meter, options: Options) -> Ladder:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from wholeturn._formats import FORMATS
+from wholeturn._formats import SIGNS
 
 
 class Refusal(NamedTuple):
@@ -78,7 +78,7 @@ def _texts(error: object) -> Iterator[str]:
 
 
 def _wordings(kind: str) -> list[str]:
-    return [wording for format in FORMATS.values() for wording in getattr(format.error_wordings, kind)]
+    return [wording for signs in SIGNS.values() for wording in getattr(signs.errors, kind)]
 
 
 def _numbers(kind: str, text: str) -> Iterator[dict[str, int]]:

@@ -5,8 +5,8 @@ from typing import Any, Literal, Never, TypeVar, Unpack
 
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import FormatName, view
+from wholeturn._model.drawable import drawable
 from wholeturn._model.history import History
-from wholeturn._model.notebook import drawable
 from wholeturn._model.result import Counted, Result
 from wholeturn._model.steps import Callables, Steps, run, run_async
 
@@ -51,9 +51,7 @@ def fit(
     `CannotFit`. The input is never changed, and an error in a callable passes through.
     The manual's guide to the library explains each option.
     """
-    if misspelt:
-        checked_options(misspelt)
-    options = Options(
+    options = checked_options(
         format=format,
         model=model,
         count_message=count_message,
@@ -73,13 +71,14 @@ def fit(
         summary_tokens=summary_tokens,
         retrieve=retrieve,
         rank=rank,
+        **misspelt,
     )
     return run(_fit(history, budget, options), callables_of(options))
 
 
 async def afit(history: _H, budget: int, **options: Unpack[Keywords]) -> Result[_H]:
     """`fit`, with the same options, awaiting those of the callables that are async."""
-    given = checked_options(options)
+    given = checked_options(**options)
     return await run_async(_fit(history, budget, given), callables_of(given))
 
 
@@ -111,7 +110,7 @@ def fitting_plan(meter: Meter, budget: int, options: Options) -> Steps[Plan]:
 
 def callables_of(options: Options) -> Callables:
     """What answers the questions that the steps ask. Each goes by the name of its option."""
-    return vars(options) | {"rank": options.rank or bm25}
+    return options._asdict() | {"rank": options.rank or bm25}
 
 
 def result_of(plan: Plan, counted: Counted) -> Result[Any]:

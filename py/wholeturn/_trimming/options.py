@@ -1,10 +1,9 @@
 """The options of `fit`, in one table. The command line's flags and the page's form and links come from it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from wholeturn._formats import FORMATS, FormatName
+from wholeturn._formats import SIGNS, FormatName
 from wholeturn._model.history import History
 
 SUMMARY_TOKENS = 500
@@ -19,14 +18,20 @@ class Option(NamedTuple):
     choices: Sequence[str] = ()
 
 
+_RECORDS: list[Option] = []
+
+
 def _option(default: Any, *record: Any, **details: Any) -> Any:
-    return field(default=default, metadata={"option": Option(*record, **details)})
+    """Note down what is to be said about the next field of `Options`, and return its default."""
+    _RECORDS.append(Option(*record, **details))
+    return default
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
+class Options(NamedTuple):
+    """What a user gives goes through `checked_options`."""
+
     format: str | None = _option(
-        None, "choice", "reading", "the format, if it is not to be recognised", choices=tuple(FORMATS)
+        None, "choice", "reading", "the format, if it is not to be recognised", choices=tuple(SIGNS)
     )
     model: str | None = _option(None, "text", "reading", "the model, on which rules and the estimate depend")
     known_tokens: int | None = _option(None, "count", "reading", "the real size, to scale the estimate to", 1)
@@ -36,7 +41,7 @@ class Options:
     reserve: int = _option(0, "count", "keeping", "tokens to leave for the reply")
     keep_turns: int | None = _option(None, "count", "keeping", "keep at most the last N turns", 1)
     target: int | None = _option(None, "count", "keeping", "once over budget, cut down to N tokens")
-    pin: Iterable[int] = _option((), "indices", "keeping", "keep this message, with its turn")
+    pin: Sequence[int] = _option((), "indices", "keeping", "keep this message, with its turn")
     pin_latest_user: bool = _option(False, "switch", "keeping", "keep the newest thing that the user typed")
     thinking: str | None = _option(
         None, "choice", "keeping", "what happens to thinking behind a change", choices=("keep", "strip")
@@ -46,37 +51,28 @@ class Options:
         None, "count", "gentler", "clip results of more than N tokens", SHORTEST_CLIP
     )
     clear_results: int | None = _option(None, "count", "gentler", "clear old results, all but the newest N")
-    clear_exempt: Iterable[str] = _option((), "names", "gentler", "never clear the results of this tool")
+    clear_exempt: Sequence[str] = _option((), "names", "gentler", "never clear the results of this tool")
     summarise: Callable[..., Any] | None = _option(None, "callable", "gentler", "sums up the dropped turns")
     summary_tokens: int = _option(SUMMARY_TOKENS, "count", "gentler", "the most that a summary may take", 1)
     retrieve: int | None = _option(None, "count", "gentler", "spend N tokens on the most relevant old turns")
     rank: Callable[..., Any] | None = _option(None, "callable", "gentler", "scores old turns for retrieval")
     note: bool = _option(False, "switch", "gentler", "leave the model a line that says what was cut")
 
-    def __post_init__(self) -> None:
-        # An iterator could be read only once, and a lone name would be read letter by letter.
-        exempt = [self.clear_exempt] if isinstance(self.clear_exempt, str) else self.clear_exempt
-        object.__setattr__(self, "clear_exempt", tuple(exempt))
-        object.__setattr__(self, "pin", tuple(self.pin))
-        for name, value in self.changed().items():
-            if OPTIONS[name].kind == "count" and (name != "summary_tokens" or self.summarise):
-                _require_count(name, value, OPTIONS[name].minimum)
-        if self.thinking not in (None, "keep", "strip"):
-            raise ValueError(f"thinking must be 'keep' or 'strip', not {self.thinking!r}")
-        if self.known_tokens and self.count_message:
-            raise ValueError("known_tokens scales the estimate, so it cannot go with count_message")
-        if self.rank and self.retrieve is None:
-            raise ValueError("rank needs retrieve, the number of tokens to spend on old turns")
-
     def changed(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
-        return {name: value for name, value in vars(self).items() if value is not getattr(Options, name)}
+        defaults = self._field_defaults
+        return {name: value for name, value in self._asdict().items() if value is not defaults[name]}
 
     def needing_text(self) -> list[str]:
         """The strategies that are on and cannot work from sizes alone."""
-        counts = [name for name in ("clear_results", "clip_results") if getattr(self, name) is not None]
-        switches = [name for name in ("note", "summarise") if getattr(self, name)]
-        return [*counts, *switches, *["retrieve"] * (self.retrieve is not None)]
+        is_on = {
+            "clear_results": self.clear_results is not None,
+            "clip_results": self.clip_results is not None,
+            "note": self.note,
+            "summarise": self.summarise,
+            "retrieve": self.retrieve is not None,
+        }
+        return [name for name in is_on if is_on[name]]
 
     def require_suitable(self, history: History) -> None:
         for index in self.pin:
@@ -89,7 +85,7 @@ class Options:
             raise ValueError(f"{names[0]} needs the messages' text, and this history has only their sizes")
 
 
-OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+OPTIONS = dict(zip(Options._fields, _RECORDS, strict=True))
 
 
 class Keywords(TypedDict, total=False):
@@ -116,15 +112,30 @@ class Keywords(TypedDict, total=False):
     rank: Callable[[str, Sequence[str]], Any] | None
 
 
-def checked_options(given: Mapping[str, Any]) -> Options:
-    """Options from a caller's keywords. One that is misspelt is refused with the nearest name."""
+def checked_options(**given: Any) -> Options:
+    """Options from a caller's keywords. A wrong name or value is refused."""
     for name in given.keys() - OPTIONS.keys():
-        from difflib import get_close_matches
+        raise TypeError(f"There is no option {name!r}. {_advice(name)}")
+    options = Options(**given)
+    for name, value in options.changed().items():
+        if OPTIONS[name].kind == "count" and (name != "summary_tokens" or options.summarise):
+            _require_count(name, value, OPTIONS[name].minimum)
+    if options.thinking not in (None, "keep", "strip"):
+        raise ValueError(f"thinking must be 'keep' or 'strip', not {options.thinking!r}")
+    if options.known_tokens and options.count_message:
+        raise ValueError("known_tokens scales the estimate, so it cannot go with count_message")
+    if options.rank and options.retrieve is None:
+        raise ValueError("rank needs retrieve, the number of tokens to spend on old turns")
+    # An iterator could be read only once, and a lone name would be read letter by letter.
+    exempt = [options.clear_exempt] if isinstance(options.clear_exempt, str) else options.clear_exempt
+    return options._replace(pin=tuple(options.pin), clear_exempt=tuple(exempt))
 
-        nearest = get_close_matches(name, OPTIONS, n=1)
-        advice = f"Did you mean {nearest[0]!r}?" if nearest else f"The options are {', '.join(OPTIONS)}."
-        raise TypeError(f"There is no option {name!r}. {advice}")
-    return Options(**given)
+
+def _advice(misspelt: str) -> str:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(misspelt, OPTIONS, n=1)
+    return f"Did you mean {nearest[0]!r}?" if nearest else f"The options are {', '.join(OPTIONS)}."
 
 
 def require_budget(budget: object) -> None:

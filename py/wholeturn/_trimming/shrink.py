@@ -13,7 +13,7 @@ from wholeturn._model.steps import Steps
 from .outline import Outline
 
 CLEARED = f"{MARK} This old result was cleared."
-_GAP = re.compile(rf"\n{re.escape(MARK)} (\d[\d,]{{0,15}}) characters were cut here\.\n")
+_GAP = rf"\n{re.escape(MARK)} (\d[\d,]{{0,15}}) characters were cut here\.\n"
 
 
 class Rewrite(NamedTuple):
@@ -110,7 +110,7 @@ def _unwrapped(text: str) -> str:
     if text.startswith("{") and MARK in text:
         with suppress(ValueError, RecursionError):
             (inner,) = json.loads(text).values()
-            if isinstance(inner, str) and _GAP.search(inner):
+            if isinstance(inner, str) and re.search(_GAP, inner):
                 return inner
     return text
 
@@ -118,5 +118,6 @@ def _unwrapped(text: str) -> str:
 def head_and_tail(text: str, keep: int) -> str:
     middle = text[keep : len(text) - keep]
     # Where the text was clipped before, the new mark counts what the old one stood for.
-    cut = len(middle) + sum(int(gap[1].replace(",", "")) - len(gap[0]) for gap in _GAP.finditer(middle))
+    cut_before = sum(int(gap[1].replace(",", "")) - len(gap[0]) for gap in re.finditer(_GAP, middle))
+    cut = len(middle) + cut_before
     return f"{text[:keep]}\n{MARK} {cut:,} characters were cut here.\n{text[len(text) - keep :]}"

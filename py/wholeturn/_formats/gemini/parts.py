@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_text, to_json
+from wholeturn._model.data import Json, Path, as_dict, as_text, to_json
 from wholeturn._model.parts import Part
 
 CALL = ("functionCall", "function_call")
@@ -23,14 +23,6 @@ def key_in(data: Json, spellings: tuple[str, ...]) -> str:
         if data.get(key):
             return key
     return ""
-
-
-def has_untyped_parts(message: Json) -> bool:
-    """Other programs have `parts` too, but they say what kind each is."""
-    for part in as_dicts(message.get("parts")):
-        if "type" in part or "part_kind" in part:
-            return False
-    return "parts" in message and "kind" not in message
 
 
 def read_part(value: Any, path: Path) -> Part:

@@ -8,27 +8,11 @@ the plain forms        ("human", "Hi") and {"role": "user", "content": "Hi"}
 """
 
 import sys
-from collections.abc import Sequence
 from typing import Any
 
 from wholeturn._model.data import Json, as_dict, as_list, as_text
 
-_KINDS = ("Human", "AI", "System", "Tool", "Function", "Chat")
-# Each class, and its `type`. The chunks of a streamed reply have their class's name for a type.
-TYPES = {f"{kind}Message": kind.lower() for kind in _KINDS}
-TYPES |= {f"{name}Chunk": f"{name}Chunk" for name in TYPES}
-
-_PAIR_ROLES = ("human", "user", "ai", "assistant", "system", "developer")
-
-
-def is_pair(message: Sequence[Any]) -> bool:
-    """A number in place of the text would be a line of the lesson format that has lost its kind."""
-    return (
-        len(message) == 2
-        and message[0] in _PAIR_ROLES
-        and isinstance(message[1], str)
-        and not message[1].isdecimal()
-    )
+from . import TYPES
 
 
 def is_plain(message: Any) -> bool:

@@ -24,11 +24,6 @@ def type_of(item: Json) -> str:
     return as_text(item.get("type")) or ("message" if item.get("role") else "item_reference")
 
 
-def is_tool_item(item: Json) -> bool:
-    kind = as_text(item.get("type"))
-    return item.get("role") is None and (kind.endswith(("_call", "_output")) or kind.startswith("mcp_"))
-
-
 def side_of(item: Json) -> str:
     return "other" if item.get("execution") == "server" else _SIDES.get(as_text(item.get("type")), "other")
 

@@ -4,7 +4,7 @@ import re
 from keyword import iskeyword
 from typing import Any
 
-from wholeturn._formats import FORMATS
+from wholeturn._formats import SIGNS
 from wholeturn._model.hints import Printed
 
 # A value of the standard library: `Decimal('0.5')`, `datetime.datetime(2026, 1, 2, tzinfo=TzInfo(0))`.
@@ -16,7 +16,7 @@ VALUE = rf"""
 """
 _UTC_TIME = r"datetime\.datetime\(([\d, ]+), tzinfo=(?:datetime\.timezone\.utc|TzInfo\((?:0|UTC)\))\)"
 
-_CLASSES = {name: printed for format in FORMATS.values() for name, printed in format.signs.printed.items()}
+_CLASSES = {name: printed for signs in SIGNS.values() for name, printed in signs.printed.items()}
 
 # Their print leaves data out.
 _UNSUPPORTED = {"Gemini": r"(?:User|Model)?Content\(\s*(?:parts|role)=|Part\("}

@@ -7,10 +7,10 @@ from typing import Any, TypeVar, Unpack
 
 from wholeturn._counting.estimate import Estimator
 from wholeturn._formats import message_list
+from wholeturn._model.drawable import Sizes, drawable
 from wholeturn._model.edits import Edit, insert, replace
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.history import History
-from wholeturn._model.notebook import Sizes, drawable
 from wholeturn._model.result import Result
 from wholeturn._model.steps import Steps, run, run_async
 
@@ -36,7 +36,7 @@ class Trimmer:
     def __init__(self, budget: int, **options: Unpack[Keywords]) -> None:
         require_budget(budget)
         self._budget = budget
-        self._options = checked_options({"pin_latest_user": True, **options})
+        self._options = checked_options(**{"pin_latest_user": True, **options})
         self._memory = Memory()
         if self._options.known_tokens:
             raise ValueError("known_tokens is the size of one history. Use count_request, or wholeturn.fit")

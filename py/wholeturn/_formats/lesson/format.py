@@ -1,4 +1,4 @@
-"""The lesson's format, in which a message is (role, tokens, kind)."""
+"""Reading, judging and writing the lesson's messages."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,7 +9,6 @@ from wholeturn._model.data import Json, as_dict
 from wholeturn._model.edits import Edit, insert, replace
 from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import Rule, Stage, Violation
-from wholeturn._model.hints import Signs
 from wholeturn._model.history import Format, History
 from wholeturn._model.parts import Part
 
@@ -37,7 +36,6 @@ WRONG_KIND = Rule(
 
 class Lesson(Format):
     name = "lesson"
-    signs = Signs(test=lambda message: "tokens" in message and "kind" in message)
     has_text = False
     schematic = True
     counted = "given"
@@ -100,3 +98,6 @@ class Lesson(Format):
 
 def triples(history: History) -> list[tuple[str, int, str]]:
     return [(message["role"], message["tokens"], message["kind"]) for message in history.messages]
+
+
+FORMAT = Lesson()
