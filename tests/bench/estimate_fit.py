@@ -12,7 +12,7 @@ from scipy.optimize import nnls
 from tests.bench.estimate_data import fold
 from wholeturn._counting.estimate import Estimator
 from wholeturn._counting.families import Weights, identify
-from wholeturn._formats import FORMATS, view
+from wholeturn._formats import format_named, view
 
 TEXT = Weights(text_rate=1, payload_rate=1)
 # Some providers show the model a tool's schema as JSON, and some as a signature with comments.
@@ -75,7 +75,9 @@ def cases(records):
     """For each family, its records with their terms."""
     found = {family: [] for family in PRIORS}
     for record in records:
-        found[identify(FORMATS[record["format"]], record["model"]).family].append((record, *terms(record)))
+        found[identify(format_named(record["format"]), record["model"]).family].append(
+            (record, *terms(record))
+        )
     return found
 
 

@@ -12,7 +12,7 @@ from anthropic.types import beta
 from openai.types import chat, responses
 from typing_extensions import get_type_hints, is_typeddict
 
-from wholeturn._formats import FORMATS
+from wholeturn._formats import format_named
 from wholeturn._formats.openai_responses.items import needs_reasoning
 from wholeturn._formats.signs import sign
 
@@ -52,9 +52,9 @@ def classified(format, sdk_types, message_for):
     kinds, unknown = {}, set()
     for kind, keys in sdk_types.items():
         message = message_for({**dict.fromkeys(keys, "x"), "type": kind})
-        parts = FORMATS[format].parts(message, 0)
+        parts = format_named(format).parts(message, 0)
         kinds[kind] = parts[0].kind
-        unknown |= {f"{kind}.{path[-1]}" for path, _ in FORMATS[format].unread(message, parts)}
+        unknown |= {f"{kind}.{path[-1]}" for path, _ in format_named(format).unread(message, parts)}
     return kinds, unknown
 
 
@@ -85,8 +85,8 @@ def test_what_anthropics_results_hold():
     fates = {}
     for kind in keys_by_type(get_type_hints(beta.BetaToolResultBlockParam)["content"]):
         message = in_content({"type": "tool_result", "content": [{"type": kind}]})
-        (result,) = FORMATS["anthropic"].parts(message, 0)
-        fates[kind] = "cleared" if FORMATS["anthropic"].rewrite_result(result, "", "") else "kept"
+        (result,) = format_named("anthropic").parts(message, 0)
+        fates[kind] = "cleared" if format_named("anthropic").rewrite_result(result, "", "") else "kept"
     assert fates == table(cleared="text image document", kept="search_result tool_reference browser_state")
 
 
@@ -106,7 +106,7 @@ def test_openais_content():
 
 def test_chats_roles():
     roles = keys_by_type(chat.ChatCompletionMessageParam, tag="role")
-    assert roles.keys() == FORMATS["openai-chat"].role_names.keys()
+    assert roles.keys() == format_named("openai-chat").role_names.keys()
 
 
 ITEMS = keys_by_type(responses.ResponseInputItemParam, responses.ResponseOutputItem)
@@ -153,7 +153,7 @@ def test_geminis_parts():
     fields = pytest.importorskip("google.genai.types").Part.model_fields
     for spelled in (str, lambda name: fields[name].alias):
         contents = {name: {"parts": [{spelled(name): {"id": "x"}}]} for name in fields}
-        kinds = {name: FORMATS["gemini"].parts(content, 0)[0].kind for name, content in contents.items()}
+        kinds = {name: format_named("gemini").parts(content, 0)[0].kind for name, content in contents.items()}
         assert kinds == table(
             text="text",
             thinking="thought",

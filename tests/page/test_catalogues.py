@@ -8,7 +8,7 @@ import pytest
 
 from tests.catalogues import LANGUAGES, catalogue, parts
 from wholeturn._assignments import problems
-from wholeturn._formats import FORMATS, every_rule
+from wholeturn._formats import SIGNS, every_rule
 from wholeturn._model.data import DATA
 from wholeturn._model.errors import SHAPES
 from wholeturn._text.errors import say
@@ -44,7 +44,7 @@ def test_every_key_that_the_page_names_is_there():
     calls = re.findall(r"\bt\(\s*([^,)]*)", PAGE)
     named = {key for call in calls for key in re.findall(r'"([a-z]+\.[\w.-]+)"', call)}
     named |= {f"example.{name}.{part}" for name in EXAMPLES for part in ("name", "notice")}
-    named |= {f"format.{name}" for name in FORMATS}
+    named |= {f"format.{name}" for name in SIGNS}
     named |= {f"option.{name}" for name in OPTIONS if OPTIONS[name].kind not in ("indices", "callable")}
     assert len(named) > 150
     assert named - ENGLISH.keys() == set()

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import wholeturn
 from tests.checking.test_rules import ROWS, TOO_LARGE_FOR_A_ROW
 from wholeturn import _cli
-from wholeturn._formats import FORMATS, every_rule
+from wholeturn._formats import SIGNS, every_rule
 from wholeturn._trimming.options import OPTIONS, Options
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -162,7 +162,7 @@ def findings():
     for code, rule in sorted(every_rule().items()):
         facts = {
             "Severity": ". ".join(filter(None, (rule.severity.capitalize(), rule.varies))),
-            "Formats": quoted(name for name in FORMATS if name in formats[code]),
+            "Formats": quoted(name for name in SIGNS if name in formats[code]),
             "What repair does": rule.fix or "Nothing",
             "Source": link(rule.source),
         }

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from typing import get_args
 
-from wholeturn._formats import FORMATS, FormatName
+from wholeturn._formats import FormatName, every_format
 
 PROGRAM = """
 from typing import TypedDict
@@ -27,7 +27,7 @@ wholeturn.Trimmer(100, keep_turn=2)  # wrong
 
 
 def test_the_type_of_format_names_every_format():
-    assert get_args(FormatName) == tuple(FORMATS)
+    assert get_args(FormatName) == tuple(format.name for format in every_format())
 
 
 def test_a_result_has_the_type_of_its_input_and_mistakes_are_found(tmp_path):
