@@ -16,6 +16,10 @@ STARTER = (CODE / "trim/starter.py").read_text()
 DEF = "def trim(messages, budget):\n    "
 SPLITTER = DEF + "print('budget is', budget)\n    return [0, *range(2, len(messages))]"
 KEY = "wholeturn.exercise.v1.trim"
+STORE_FROM_ANOTHER_TAB = """([key, newValue]) => {
+  localStorage.setItem(key, newValue);
+  dispatchEvent(new StorageEvent("storage", { key, newValue, storageArea: localStorage }));
+}"""
 
 
 def editor(page):
@@ -200,6 +204,15 @@ def test_work_saved_in_version_1_is_read_and_written(visit):
     write(page, "x = 2")
     page.get_by_role("button", name="Show hint 3 of 3").click()
     assert page.evaluate(f"localStorage['{KEY}']") == '{"code":"x = 2","hints":3,"passed":true}'
+
+    # Release 0.2.0 added two optional fields. This is the work of a learner who ran some code, then reset it.
+    after_reset = {"code": STARTER, "hints": 0, "passed": False, "attempted": True, "discarded": "x = 3"}
+    # It arrives from another tab, which spares a reload.
+    page.evaluate(STORE_FROM_ANOTHER_TAB, [KEY, json.dumps(after_reset)])
+    expect(page.locator(".exercise-chooser")).not_to_contain_text("solved")
+    expect(page.locator(".exercise-help summary")).to_be_visible()  # The solution is on offer.
+    page.get_by_role("button", name="Undo reset").click()
+    assert written(page) == "x = 3"
 
 
 @pytest.mark.parametrize("damaged", ['{"code":', '{"code":7}'])

@@ -31,6 +31,13 @@ POST = """(result) => new Promise((heard) => {
 })"""
 # As the first release wrote it.
 RELEASED = '{"trim":{"passed":true,"score":1},"truncate":{"passed":false,"score":0.6}}'
+# As release 0.2.0 keeps the work of two learners who share a computer. The first has claimed the older work.
+SHARED_COMPUTER = {
+    "wholeturn.exercise.v1.trim": '{"code":"# saved before","hints":0,"passed":false}',
+    "wholeturn.exercise.v1.trim.owner": "first",
+    "wholeturn.exercise.v1.trim@first": '{"code":"# of the first","hints":0,"passed":false}',
+    "wholeturn.exercise.v1.trim@second": '{"code":"# of the second","hints":0,"passed":false}',
+}
 
 
 @pytest.fixture(scope="module")
@@ -143,6 +150,11 @@ def test_learners_who_share_a_computer_each_find_their_own_code(page, launch):
     first = code_of("first")
     expect(first).to_have_text("# saved before")
     first.fill("# of the first")
+    assert set(page.evaluate("Object.keys(localStorage)")) >= SHARED_COMPUTER.keys()
+
+    page.evaluate(
+        "(sample) => { localStorage.clear(); Object.assign(localStorage, sample) }", SHARED_COMPUTER
+    )
     expect(code_of("second")).to_have_text("# of the second")
     expect(code_of("first")).to_have_text("# of the first")
 
