@@ -1,8 +1,13 @@
 """What an embed tells its host, and what embed.js does with it."""
 
+from playwright.sync_api import expect
+
+from tests.e2e.screen import LESSON_REPORT, expect_report
 from tests.e2e.support import solve, wait_until
+from tests.manual import examples
 
 LISTEN = "<script>heard = []; onmessage = ({ data }) => heard.push(data)</script>"
+SNIPPET, FITTING_SCRIPT, EXERCISE_WITH_SCORE = examples("embedding", "html")
 
 
 def frames(site, *attributes):
@@ -31,8 +36,10 @@ def test_height_is_reported_in_our_message_and_in_canvas_s(page, site, host_page
 
 
 def test_embed_js_keeps_every_frame_as_tall_as_its_content(page, site, host_page):
-    script = f'<script src="{site.url}embed.js"></script><style>* {{ box-sizing: border-box }}</style>'
-    page.goto(host_page(script + frames(site, "", 'sandbox="allow-scripts"')))
+    from_the_manual = (FITTING_SCRIPT + SNIPPET).replace("SITE/", site.url)
+    style = "<style>* { box-sizing: border-box }</style>"
+    page.goto(host_page(style + from_the_manual + frames(site, 'sandbox="allow-scripts"')))
+    expect_report(page.frame_locator("iframe >> nth=0"), LESSON_REPORT)
     wait_until_fitted(page)
     page.evaluate("document.querySelector('iframe').width = 320")
     wait_until(page.frames[1], "innerWidth < 800")
@@ -47,13 +54,9 @@ def test_embed_js_may_load_after_the_frames(page, site, host_page):
 
 
 def test_a_passed_exercise_is_reported(page, site, host_page):
-    page.goto(
-        host_page(
-            f'{LISTEN}<iframe src="{site.url}#exercise=trim&embed=1" width="900" height="900"></iframe>'
-        )
-    )
+    page.goto(host_page(LISTEN + EXERCISE_WITH_SCORE.replace("SITE/", site.url)))
     solve(page.frames[1], "trim")
-    wait_until(page, "heard.some(({ type }) => type === 'result')")
+    expect(page.locator("#score")).to_have_text("100%")
     assert page.evaluate("heard.filter(({ type }) => type === 'result')") == [
         {
             "source": "wholeturn",

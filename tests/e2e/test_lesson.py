@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.support import axe_violations, wait_until
+from tests.manual import examples
 
 pytestmark = pytest.mark.cold_start  # The lesson has no Python to borrow.
 STEPS = ["list", "growth", "cut", "turns", "lost", "strategies", "counting", "cache"]
@@ -115,11 +116,12 @@ def test_a_link_to_a_step_lands_on_it(page, site):
 
 
 def test_a_step_embedded_alone_reports_its_height_and_each_choice(page, site, host_page):
-    frame = f'<iframe src="{site.url}fa/learn/cut.html" sandbox="allow-scripts" width="375"></iframe>'
+    (example,) = examples("lesson", "html")
+    embed = example.replace("SITE/", site.url).replace("<iframe", '<iframe sandbox="allow-scripts"')
     listen = (
         "<script>heard = []; onmessage = ({ data }) => data.type === 'result' && heard.push(data)</script>"
     )
-    page.goto(host_page(f'{listen}<script src="{site.url}embed.js"></script>{frame}'))
+    page.goto(host_page(f'{listen}<div style="width: 375px">{embed}</div>'))
     step = page.frames[1]
     wait_until(step, "innerHeight > 1000")
     expect(step.locator("section[data-step]")).to_have_count(1)

@@ -4,6 +4,8 @@
   One that opens with a comment naming a file of the project must be an excerpt of that file instead.
 - In a `console` block, each `$` command that uses `wholeturn` must print what follows it, where `...`
   stands for anything. `$ cat FILE` makes that file from what follows. Other commands are not run.
+
+Examples that need a browser are run by the browser tests, which get them through `tests/manual.py`.
 """
 
 import doctest
