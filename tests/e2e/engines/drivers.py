@@ -1,18 +1,21 @@
-"""Starts each browser engine at a phone's size, through Selenium.
+"""Starts each browser engine at a phone's size and with touch, through Selenium.
 
 Playwright, which drives the other browser tests, works only with its own build of WebKit.
 """
 
 import os
 import shutil
-import subprocess
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 
 from tests.e2e.browsers import CHROMIUM, QUICK_CHROMIUM, find
 from tests.e2e.engines.tab import Tab
+from tests.e2e.engines.touchscreen import touchscreen
 from tests.e2e.support import ROOT
 
 PHONE = {"width": 375, "height": 700}
@@ -23,6 +26,17 @@ def program(name):
     """A driver's path. Given none, Selenium would download one."""
     found = shutil.which(name) or shutil.which(name, path=ROOT / ".cache/geckodriver/bin")
     return found or pytest.skip(f"{name} is not installed.")
+
+
+def emulate_touch(driver, places):
+    """Puts a finger on the first (x, y), moves it through the others, and lifts it."""
+    actions = ActionBuilder(driver, mouse=PointerInput("touch", "finger"), duration=0)
+    first, *others = places
+    actions.pointer_action.move_to_location(*first).pointer_down()
+    for place in others:
+        actions.pointer_action.move_to_location(*place)
+    actions.pointer_action.pointer_up()
+    actions.perform()
 
 
 @contextmanager
@@ -37,7 +51,7 @@ def chromium():
         options.add_argument("--no-sandbox")  # Chromium does not start as root without it.
     options.add_experimental_option("mobileEmulation", {"deviceMetrics": PHONE | {"touch": True}})
     with webdriver.Chrome(options, service) as driver:
-        yield Tab(driver, pointer="touch")
+        yield Tab(driver, partial(emulate_touch, driver))
 
 
 @contextmanager
@@ -51,32 +65,31 @@ def firefox():
     options.enable_bidi = True  # The window itself is never narrower than 500 pixels.
     with webdriver.Firefox(options, service) as driver:
         driver.browsing_context.set_viewport(context=driver.current_window_handle, viewport=PHONE)
-        yield Tab(driver, pointer="touch")
+        # A touch on the page does not reach a frame from another site.
+        yield Tab(driver, partial(emulate_touch, driver), touches_frames_from_inside=True)
 
 
 @contextmanager
 def webkit():
-    """WebKitGTK. Its driver turns touches into clicks, and its toolbar keeps it about 450 pixels wide."""
+    """WebKitGTK. Its driver cannot emulate touch, so the touches come from the screen that it is on."""
     path = program("WebKitWebDriver")
-    with virtual_screen() as display:
+    with touchscreen() as screen:
         settings = {
-            "DISPLAY": display,
+            "DISPLAY": screen.display,
             "GDK_BACKEND": "x11",
             "WEBKIT_DISABLE_COMPOSITING_MODE": "1",  # There is no graphics card to composite with.
             "JSC_useOMGJIT": "false",  # See QUICK_CHROMIUM.
+            "XDG_CONFIG_HOME": str(screen.folder),
         }
+        # With its usual buttons, the toolbar keeps the window about 450 pixels wide.
+        (screen.folder / "gtk-3.0").mkdir()
+        (screen.folder / "gtk-3.0/gtk.css").write_text("* { min-width: 0; padding: 0 }")
         service = webdriver.WebKitGTKService(path, env=os.environ | settings)
         with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
-            driver.set_window_size(**PHONE)
-            yield Tab(driver, pointer="mouse")
+            driver.set_window_rect(x=0, y=0, **PHONE)
 
+            def touch(places):
+                toolbar = driver.execute_script("return outerHeight - innerHeight")
+                screen.touch([(x, toolbar + y) for x, y in places])
 
-@contextmanager
-def virtual_screen():
-    """Xvfb picks a display that is free, and prints its number once it is ready."""
-    command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
-        try:
-            yield f":{screen.stdout.readline().strip()}"
-        finally:
-            screen.terminate()
+            yield Tab(driver, touch)

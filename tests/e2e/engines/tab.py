@@ -6,8 +6,6 @@ from contextlib import contextmanager
 
 from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.actions.action_builder import ActionBuilder
-from selenium.webdriver.common.actions.pointer_input import PointerInput
 
 from tests.e2e.support import PYTHON_MS
 
@@ -37,13 +35,25 @@ const details = { inputType: "insertText", data, bubbles: true, cancelable: true
 const unhandled = field.dispatchEvent(new InputEvent("beforeinput", details));
 if (unhandled) document.execCommand("insertText", false, data);
 """
+MIDDLE = """
+const { x, y, width, height } = arguments[0].getBoundingClientRect();
+return [x + width / 2, y + height / 2];
+"""
+INNER_CORNER = """
+const [frame] = arguments;
+const { x, y } = frame.getBoundingClientRect();
+return [x + frame.clientLeft, y + frame.clientTop];
+"""
 SHORTCUT_KEY = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
 
 
 class Tab:
-    def __init__(self, driver, pointer):
+    def __init__(self, driver, touch, touches_frames_from_inside=False):
+        """`touch(places)` moves a finger through each (x, y) of the window, or else of the current frame."""
         self.driver = driver
-        self.pointer = pointer
+        self._touch = touch
+        self._touches_frames_from_inside = touches_frames_from_inside
+        self._frame = None
         self.open = driver.get
         self.run = driver.execute_script
         driver.set_script_timeout(PYTHON_MS / 1000)
@@ -70,15 +80,17 @@ class Tab:
         return self.until(lambda: self.find(selector, text), f"{selector} with {text!r}")
 
     def tap(self, selector, text=""):
-        self._touch(self.reach(selector, text), 0)
+        self._touch_across(self._reach(selector, text), 0)
 
     def slide_to_start(self, selector):
-        """Drags a slider's thumb to the left end."""
-        slider = self.reach(selector)
+        """Drags a slider's thumb to its lowest value, which is at the right in Persian."""
+        slider = self._reach(selector)
         width = slider.rect["width"]
         value, low, high = (float(slider.get_property(name)) for name in ("value", "min", "max"))
         thumb = (width - 20) * ((value - low) / (high - low) - 0.5)
-        self._touch(slider, thumb, thumb - 20, 20 - width / 2, 1 - width / 2)
+        direction = -1 if slider.value_of_css_property("direction") == "rtl" else 1
+        offsets = (thumb, thumb - 20, 20 - width / 2, 1 - width / 2)
+        self._touch_across(slider, *(direction * offset for offset in offsets))
 
     def fill(self, selector, text):
         """Replaces a field's text all at once, as a phone's keyboard does, without a key for each letter."""
@@ -95,23 +107,28 @@ class Tab:
 
     @contextmanager
     def inside(self, selector):
-        frame = self.until(lambda: self.driver.find_element("css selector", selector), selector)
-        self.driver.switch_to.frame(frame)
+        """Works in one of the page's frames."""
+        self._frame = self.until(lambda: self.driver.find_element("css selector", selector), selector)
+        self.driver.switch_to.frame(self._frame)
         yield
         self.driver.switch_to.parent_frame()
+        self._frame = None
 
-    def reach(self, selector, text=""):
+    def _reach(self, selector, text=""):
         def reachable():
             element = self.see(selector, text)
             return self.driver.execute_async_script(STANDS_STILL, element) and element
 
         return self.until(reachable, f"{selector} with {text!r} within reach")
 
-    def _touch(self, element, start, *moves):
-        """Presses, moves and lets go. Each place is in pixels to the right of the element's middle."""
-        actions = ActionBuilder(self.driver, mouse=PointerInput(self.pointer, self.pointer), duration=0)
-        actions.pointer_action.move_to(element, round(start), 0).pointer_down()
-        for place in moves:
-            actions.pointer_action.move_to(element, round(place), 0)
-        actions.pointer_action.pointer_up()
-        actions.perform()
+    def _touch_across(self, element, *offsets):
+        """Presses, moves and lets go. Each offset is in pixels to the right of the element's middle."""
+        x, y = self.run(MIDDLE, element)
+        places = [(round(x + offset), round(y)) for offset in offsets]
+        if self._frame and not self._touches_frames_from_inside:
+            self.driver.switch_to.parent_frame()
+            left, top = map(round, self.run(INNER_CORNER, self._frame))
+            self._touch([(left + x, top + y) for x, y in places])
+            self.driver.switch_to.frame(self._frame)
+        else:
+            self._touch(places)

@@ -2,24 +2,23 @@
 
 Starting a browser and starting Python cost more than all the rest. So each engine has one test, in which the
 playground, the exercise and the assignment share a page, as they do for a visitor.
+The history and the assignment are the examples of the manual's guides.
 """
 
-import base64
 import json
-import zlib
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from selenium.webdriver import Keys
 
-from tests.assignments.classroom import ASSIGNMENT
 from tests.e2e.engines.drivers import chromium, firefox, webkit
-from tests.e2e.screen import LESSON, LESSON_REPORT
+from tests.e2e.screen import LESSON_REPORT
 from tests.e2e.support import ROOT
+from tests.manual import examples, site_link
 
 SOLUTION = (ROOT / "py/wholeturn/_exercises/trim/solution.py").read_text("utf-8")
-REPORT = "dropped: 1 2 3 4\nkept: 0 5 6 7 8 (5,600 tokens)"
+HISTORY, REPORT = examples("playground", "text")
 CODE = "[data-testid=exercise-code]"
 # A worker made in the confined frame has the origin and the policy of those that run a learner's code.
 TRY_THE_CONFINEMENT = """
@@ -64,8 +63,10 @@ def test_the_main_flows_work(engine, host, host_page):
 
 def read_the_lesson(tab, host):
     tab.open(f"{host.url}learn/")
+    tab.run('addEventListener("touchend", () => (window.touched = true))')
     tab.tap("button", "prompt cache")
     tab.see(":popover-open", "saved work on a recent request")
+    assert tab.run("return [innerWidth, window.touched]") == [375, True]
     tab.tap("[data-figure=budget] .live button", "One token less")
     tab.see("[data-figure=budget] .live [role=status]", "3 turns are dropped")
     tab.slide_to_start("[data-figure=budget] .live [type=range]")
@@ -79,8 +80,8 @@ def trim_and_share(tab, host):
     tab.see("[data-testid=output]", LESSON_REPORT)
     tab.slide_to_start(".budget [type=range]")
     tab.see(".verdict", "Cannot fit")
-    tab.fill("[data-testid=history]", LESSON.replace("1200", "1,300"))
-    tab.see("[data-testid=output]", "(8,300 tokens)")  # The text has brought its own budget back.
+    tab.fill("[data-testid=history]", HISTORY)
+    tab.see("[data-testid=output]", "(9,900 tokens)")  # The text has brought its own budget back.
     tab.fill("[data-testid=budget]", "6k")
     tab.see("[data-testid=output]", REPORT)
     tab.tap("button", "Share")
@@ -115,19 +116,15 @@ def do_an_exercise(tab, host):
 
 
 def hand_in_an_assignment(tab, host):
-    step, prediction, _, exercise, _ = ASSIGNMENT["parts"]
-    assignment = json.dumps(ASSIGNMENT | {"parts": [step, prediction, exercise]})
-    packed = base64.urlsafe_b64encode(zlib.compress(assignment.encode())).decode().rstrip("=")
-    tab.open(f"{host.url}#assignment={packed}")
+    tab.open(f"{host.url}#{site_link('teaching', 'assignment')}")
     tab.fill(".wide-fields input", "دانشجوی یک")
     tab.tap("button", "Begin")
 
     def is_answered():
-        """The page around the frame may still be scrolling, so a click can miss."""
+        """The page around the frame may still be scrolling, so a tap can miss."""
         with tab.inside("iframe.lesson-step"):
             tab.until(lambda: tab.run("return innerHeight > 1000"), "the step at its full height")
-            # Chromium's driver cannot aim a tap into a frame that is taller than the screen.
-            tab.reach("[data-choice=refused] summary").click()
+            tab.tap("[data-choice=refused] summary")
         return tab.find("[data-testid=part-points]", "1 of 1")
 
     tab.until(is_answered, "the step's point")
@@ -163,4 +160,6 @@ def open_as_an_embed(tab, link, host_page):
         tab.see("html[data-answer=live]")
         tab.see("[data-testid=output]", REPORT)
         tab.see(".verdict [role=status]", "۵٬۶۰۰")
+        tab.slide_to_start(".budget [type=range]")
+        tab.see("[data-testid=output]", "cannot fit")
         assert tab.fits_its_width()
