@@ -1,8 +1,21 @@
+import gc
 import os
 
 import pytest
 
 from tests.loopback import Provider
+
+# The SDKs and frameworks are a great many objects that never become garbage. By default Python would go
+# through them again and again: while it imports them, during the tests, and several times as pytest ends.
+gc.set_threshold(200_000, 50, 100)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def pytest_sessionfinish():
+    gc.freeze()
 
 
 @pytest.fixture
@@ -11,6 +24,9 @@ def provider(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("ANTHROPIC_", "OPENAI_")):
             monkeypatch.delenv(name)
+    # It speaks plain HTTP, so a client needs no certificates. Reading them takes longer than most tests.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", os.devnull)
     with Provider() as provider:
         for name, value in provider.environment().items():
             monkeypatch.setenv(name, value)
