@@ -125,7 +125,7 @@ def test_the_note_on_an_error_ends_with_its_history(live):
 def test_the_verdict_does_not_vouch_for_the_shortcut_s_split_pair(visit):
     page = visit("example=split-pair")
     expect(page.get_by_text("result kept alone")).to_be_visible()
-    expect(verdict(page)).to_contain_text("With whole turns")
+    expect(verdict(page)).to_contain_text("With whole turns it fits: 8,200 of 10,000 tokens.")
     expect(verdict(page)).not_to_contain_text("Every tool call")
 
 

@@ -89,6 +89,10 @@ def test_the_lesson_passes_axe_fits_its_width_and_is_light(page, site, folder, t
     assert axe_violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert not RAW.search(page.locator("body").inner_text())
+    # Only the build knows tiktoken's count, and the right answer needs it to be under the budget.
+    question = re.sub("[,٬]", "", page.locator("#counting-question").inner_text())
+    budget, guess, tiktoken, measured = map(int, re.findall(r"\d{3,}", question))
+    assert max(guess, tiktoken) < budget < measured
 
     html = site.files[f"{folder}index.html"]
     parts = [html, *(site.files[path.decode()] for path in re.findall(rb'assets/[^"]+', html))]

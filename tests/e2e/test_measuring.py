@@ -65,6 +65,10 @@ def test_the_measured_result_is_shown_beside_the_estimate_and_the_key_stays_in_m
     budget(counts).fill("5000")
     expect(verdict(counts)).to_contain_text("an estimated")
 
+    press(counts, "Clear my work")
+    expect(budget(counts)).to_have_value("900")
+    expect(counts.get_by_label("Anthropic API key")).to_have_value("")
+
 
 def test_each_failure_is_named_and_nothing_is_called_measured(counts, provider):
     for failure, said in [

@@ -6,6 +6,17 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
+TEXTS_LEVEL_WITH_THE_LINE = """(svg) => {
+  svg.getAnimations({ subtree: true }).forEach((glide) => glide.finish());
+  const line = svg.querySelector("[pointer-events=none] path");
+  const isLevel = (text) => {
+    const { top, bottom } = text.getBoundingClientRect();
+    const { y } = new DOMPoint(0, (top + bottom) / 2).matrixTransform(line.getScreenCTM().inverse());
+    return line.isPointInStroke({ x: line.getBBox().x, y });
+  };
+  return [...svg.querySelectorAll('.moves[opacity="1"] text')].filter(isLevel).length;
+}"""
+
 
 def saved(page, kind):
     with page.expect_download() as download:
@@ -21,6 +32,10 @@ def test_the_picture_follows_the_budget_and_is_saved_to_stand_alone(live):
         "History: 12,500 tokens. Budget 1,000. 2,250 tokens, over the budget"
     )
 
+    # The line passes through both rows here, so it is broken around their text.
+    assert picture.evaluate(TEXTS_LEVEL_WITH_THE_LINE) == 0
+    expect(picture.get_by_text("task", exact=True)).to_be_visible()
+
     svg = saved(live, "SVG")
     assert b"var(" not in svg
     assert "Turn 1: dropped" in [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
@@ -35,6 +50,9 @@ def test_a_newcomer_finds_a_term_explained_and_the_lesson_in_their_language(visi
     page = visit("lang=fa&theme=dark")
     page.get_by_role("button", name="نوبت", exact=True).click()
     expect(page.locator(":popover-open")).to_contain_text("نوبت یا کامل می‌ماند")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="فرمت درس").click()
+    expect(page.locator(":popover-open")).to_contain_text(re.compile("assistant.*tool_use"))
     page.keyboard.press("Escape")
     page.get_by_role("navigation").locator("> *").first.click()
     expect(page.get_by_role("heading", level=1)).to_have_text("ایجنت چه چیزی را فراموش کند؟")

@@ -65,7 +65,7 @@ def test_an_embedded_question_names_the_mistake_and_posts_one_score(visit, host_
     code = page.get_by_label("Code to paste").input_value(timeout=PYTHON_MS)
     assert "predict=1" in html.unescape(re.search('href="(.*?)"', code)[1])
 
-    page.goto(host_page(LISTENER + code))
+    page.goto(host_page(f'{LISTENER}<div style="width: 300px">{code}</div>'))
     frame = page.frame_locator("iframe")
     tick(frame, 0, *range(2, 9))
     expect(frame.get_by_text("Ticked: 12,200 tokens")).to_be_visible()
@@ -78,16 +78,21 @@ def test_an_embedded_question_names_the_mistake_and_posts_one_score(visit, host_
     expect(frame.locator('[data-message="2"]')).to_contain_text("✗ dropped")
     expect(frame.locator('[data-message="2"] input')).to_be_disabled()
     expect(frame.get_by_role("img", name=re.compile("8,200"))).to_be_visible()
+    expect(frame.get_by_role("link", name="Explore this history")).to_be_visible()
+    assert frame.locator("html").evaluate("root => root.getBoundingClientRect().height <= innerHeight")
     wait_until(page, "results.length")
     message = {"source": "wholeturn", "version": 1, "type": "result", "exercise": "predict"}
     assert page.evaluate("results") == [{**message, "passed": False, "score": 0.88}]
 
 
-def test_a_question_states_its_options_and_keeps_its_ticks_in_another_language(visit):
-    page = visit("example=lesson&budget=20000&keep_turns=1&pin=1&predict=1")
+def test_a_question_states_its_options_and_keeps_its_ticks_over_a_reload_and_in_another_language(visit):
+    page = visit("example=lesson&budget=20000&keep_turns=1&pin=1&thinking=keep&predict=1")
     expect(page.locator(".prediction .notice")).to_contain_text(f"{catalogue('en')['option.keep_turns']}: 1")
     expect(page.locator('[data-message="1"]')).to_contain_text("pinned")
+    expect(page.locator(".prediction .notice")).to_contain_text("after a cut: Keep")
     tick(page, 0, 1, 2, 7, 8)
+    page.reload()
+    expect(page.locator("[data-message] input:checked")).to_have_count(5)
     press(page, "فارسی")
     press(page, catalogue("fa")["predict.check"])
     expect(outcome(page)).to_contain_text("نمره: ۱۰۰٪")

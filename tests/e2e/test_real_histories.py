@@ -11,6 +11,8 @@ REFUSED = example_text("refused-anthropic")
 
 
 def test_a_refused_request_is_repaired_undone_and_taken_away(live):
+    type_history(live, '[{"role": "user", "content": "Hello"}]')
+    expect(live.locator(".editor")).to_contain_text("Anthropic or OpenAI Chat")
     type_history(live, REFUSED)
     expect(live.locator(".editor")).to_contain_text("Anthropic Messages")
     expect(verdict(live)).to_contain_text("an estimated")

@@ -62,6 +62,7 @@ def test_loading_shows_progress_and_keeps_edits(page, serve):
     host.hold(".wasm")
     page.goto(host.url)
     expect(page.get_by_role("progressbar", name=re.compile(r"Loading Python: [1-9]\d?%"))).to_be_visible()
+    assert page.locator(".python-loading").bounding_box()["height"] < 10, "It covers nothing."
     page.get_by_test_id("history").fill(OWN_HISTORY)
     host.release()
     wait_for_python(page)

@@ -79,6 +79,7 @@ def test_every_term_is_explained_before_it_is_used():
     order = ["list", "growth", "cut", "turns", "lost", "strategies", "counting", "cache"]
     text = " ".join((CONTENT / f"learn/en/{step}.md").read_text("utf-8").partition("\n")[2] for step in order)
     glossary = json.loads((CONTENT / "en/glossary.json").read_text("utf-8"))
+    del glossary["term.lesson-format.name"]  # Only the playground has that format.
     explained = {
         name: match.start()
         for match in re.finditer(r"\[[^]]+\]\(term:(.+?)\)", text)

@@ -30,6 +30,7 @@ PAGE = "\n".join(
     path.read_text("utf-8") for path in [*WEB.glob("src/**/*.ts*"), *WEB.glob("build/lesson/*.js")]
 )
 EXAMPLES = json.loads((WEB / "content/examples/index.json").read_text("utf-8"))
+FORMAT_NAMES = [*SIGNS, "anthropic-or-openai-chat"]
 
 
 def base_keys(sentences):
@@ -44,7 +45,7 @@ def test_every_key_that_the_page_names_is_there():
     calls = re.findall(r"\bt\(\s*([^,)]*)", PAGE)
     named = {key for call in calls for key in re.findall(r'"([a-z]+\.[\w.-]+)"', call)}
     named |= {f"example.{name}.{part}" for name in EXAMPLES for part in ("name", "notice")}
-    named |= {f"format.{name}" for name in SIGNS}
+    named |= {f"format.{name}" for name in FORMAT_NAMES}
     named |= {f"option.{name}" for name in OPTIONS if OPTIONS[name].kind not in ("indices", "callable")}
     assert len(named) > 150
     assert named - ENGLISH.keys() == set()
@@ -62,6 +63,7 @@ def test_every_key_is_used():
         *re.findall(r'"([\w-]+)"', PAGE + python),
         *re.findall(r"(\w+): ", PAGE),
         *EXAMPLES,
+        *FORMAT_NAMES,
         *"123456789",
     }
     families = [

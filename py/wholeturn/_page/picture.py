@@ -56,7 +56,7 @@ def _sheet(session: Session, violations: list[Violation], checked: bool) -> Shee
     errors = [violation for violation in violations if violation.severity == "error"]
     listed = errors + [violation for violation in violations if violation.severity == "warning"]
     return {
-        "format": history.format.name,
+        "format": history.format.label.replace(" ", "-"),
         "model": history.model,
         "schematic": history.format.schematic,
         "measurable": history.format.measurable,

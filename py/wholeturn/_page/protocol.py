@@ -33,7 +33,7 @@ class Finding(TypedDict):
 class Sheet(TypedDict):
     """What does not change with the budget."""
 
-    format: str
+    format: str  # Such as "anthropic", or "anthropic-or-openai-chat" where nothing tells which.
     model: str
     schematic: bool  # It is typed as lines of role, tokens and kind.
     measurable: bool  # Claude can count it.

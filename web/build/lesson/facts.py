@@ -166,9 +166,16 @@ def strategies(story: Story) -> Json:
     return {"budget": story.budget, "strategies": [strategy(*each) for each in results.items()]}
 
 
+def _text(history: list[Json]) -> str:
+    return "".join(map(text_of, history))
+
+
+def _guess(history: list[Json]) -> int:
+    return round(len(_text(history)) / 4)
+
+
 def measure(story: Story) -> Json:
-    guess = round(sum(len(text_of(message)) for message in story.history) / 4)
-    counts = [{"event": "guess", "tokens": guess, "dropped": 0}]
+    counts = [{"event": "guess", "tokens": _guess(story.history), "dropped": 0}]
     for dropped, tokens in enumerate(reversed(story.ticks)):
         event = "fits" if tokens <= story.budget else "over" if dropped else "first"
         counts.append({"event": event, "tokens": tokens, "dropped": dropped})
@@ -177,12 +184,24 @@ def measure(story: Story) -> Json:
     return {"budget": story.budget, "counts": counts}
 
 
-def _quiz() -> dict[str, int]:
+def _turns_quiz() -> dict[str, int]:
     task, *turns, budget = QUIZ.values()
     halves = [(kind, tokens // 2) for tokens in turns for kind in ("call", "result")]
     messages = _triples([("typed", task), *halves])
     left = sum(messages[index][1] for index in lesson.trim(messages, budget) or ())
     return QUIZ | {"quizTotal": task + sum(turns), "quizLeft": left}
+
+
+def _counting_quiz(history: list[Json]) -> dict[str, int]:
+    """A request that is over its budget by the API's count alone. The build adds tiktoken's count."""
+    measured = size_of(history)
+    budget = round_up(measured, 500) - 500
+    return {
+        "longBudget": budget,
+        "longGuess": _guess(history),
+        "longMeasured": measured,
+        "longOver": measured - budget,
+    }
 
 
 FIGURES = (run, growth, cut, shortcut, budget, trace, lost, strategies, measure, prefix, cache)
@@ -192,7 +211,10 @@ def facts(language: str) -> Json:
     story = Story(language)
     figures = {figure.__name__: figure(story) for figure in FIGURES}
     requests, biggest = figures["growth"]["requests"], figures["cut"]["biggest"]
-    numbers = _quiz() | {
+    long_run = story.fussy_run(50)
+    numbers = {
+        **_turns_quiz(),
+        **_counting_quiz(long_run),
         "total": story.total,
         "budget": story.budget,
         "needed": story.ticks[0],
@@ -202,7 +224,8 @@ def facts(language: str) -> Json:
         "biggest": biggest,
         "biggestCall": biggest - 1,
     }
-    return {"figures": figures, "numbers": numbers, "sentence": story.notes["sentence"]}
+    texts = {"sentence": story.notes["sentence"], "longText": _text(long_run)}
+    return {"figures": figures, "numbers": numbers, **texts}
 
 
 if __name__ == "__main__":

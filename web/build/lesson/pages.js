@@ -25,7 +25,14 @@ export const lessonSteps = STEPS.map((id) => ({
 /** Every number and figure of the lesson, by language. */
 export function lessonFacts(python) {
   const command = ["-X", "utf8", web("build/lesson/facts.py"), ...LANGUAGES];
-  return JSON.parse(execFileSync(python, command, { maxBuffer: 2 ** 28 }));
+  const facts = JSON.parse(execFileSync(python, command, { maxBuffer: 2 ** 28 }));
+  // Python has no tokenizer, so what needs one is added here.
+  const tokens = comparison();
+  for (const { figures, numbers, sentence, longText } of Object.values(facts)) {
+    Object.assign(figures, { tokens, sentence: cut(sentence) });
+    numbers.longTiktoken = cut(longText).count;
+  }
+  return facts;
 }
 
 /** By language, step and choice. The marking page shows an instructor what a student chose. */
@@ -38,7 +45,6 @@ export function lessonChoices(facts) {
 export async function lessonFiles(facts, icon) {
   const parts = await moduleOf("src/learn/still.tsx", MODULES);
   const { files, script, styles } = await bundleLesson(MODULES);
-  const tokens = comparison();
   const words = (language) =>
     Object.assign({}, ...CATALOGUES.map((name) => JSON.parse(text("content", language, `${name}.json`))));
   const languages = LANGUAGES.map((code) => ({ code, name: words(code)["language.name"] }));
@@ -46,8 +52,7 @@ export async function lessonFiles(facts, icon) {
   for (const language of LANGUAGES) {
     const catalogue = words(language);
     parts.speak(language, catalogue);
-    const { numbers, sentence } = facts[language];
-    const figures = { ...facts[language].figures, tokens, sentence: cut(sentence) };
+    const { numbers, figures } = facts[language];
     const folder = parts.lessonPath(language);
     const root = "../".repeat(folder.split("/").length - 1);
     const chapter = (name) => {

@@ -7,6 +7,7 @@ import { change, text } from "../state/store";
 import { say, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { Prose } from "../ui/Prose";
+import { Term } from "../ui/Term";
 import { Notices } from "./Notices";
 import { type Cursor, isLarge, TextArea } from "./TextArea";
 import { useUndoKeys, Work } from "./Work";
@@ -60,7 +61,7 @@ export function Editor() {
     <div class="editor" onDragOverCapture={drop} onDropCapture={drop}>
       <div class="line">
         <h2>{t("editor.name")}</h2>
-        <span class="hint format">{format.value && t(`format.${format.value}`)}</span>
+        <FormatName />
         <button type="button" onClick={() => picker.current?.click()}>
           {t("editor.open")}
         </button>
@@ -93,6 +94,15 @@ export function Editor() {
       <p class="hint">{t("editor.hint")}</p>
       <Work />
     </div>
+  );
+}
+
+/** The lines of the lesson's format are the first that a newcomer reads, so its name explains their words. */
+function FormatName() {
+  const name = format.value && t(`format.${format.value}`);
+  const isSchematic = answer.value?.sheet.schematic;
+  return (
+    <span class="hint format">{name && isSchematic ? <Term name="lesson-format" words={name} /> : name}</span>
   );
 }
 

@@ -32,7 +32,7 @@ export function Playground({ compact, editable }: { compact: boolean; editable: 
         <Notice compact={compact} />
         <Budget />
         <Verdict />
-        <PythonStatus />
+        <PythonStatus slim />
       </div>
       <Picture compact={compact} editable={editable} />
       {editable && (

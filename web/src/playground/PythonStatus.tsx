@@ -1,10 +1,13 @@
 import { python } from "../engine/client";
 import { outdated } from "../host/deployment";
 import { t } from "../ui/i18n";
-import "../ui/status.css";
+import "./pythonStatus.css";
 
-/** Nothing while all is well; otherwise how far Python has loaded, or why it has not. */
-export function PythonStatus() {
+/**
+ * Nothing while all is well; otherwise how far Python has loaded, or why it has not.
+ * On a screen that is already in use, the progress is `slim`: a bar along the window's top edge.
+ */
+export function PythonStatus({ slim = false }) {
   const now = python.status.value;
   if (outdated.value) {
     return (
@@ -22,8 +25,8 @@ export function PythonStatus() {
       ? t("python.starting")
       : t("python.downloading", { percent: Math.round(now.downloaded * 100) });
     return (
-      <label class="python-loading hint">
-        {label}
+      <label class={slim ? "python-loading slim" : "python-loading hint"} title={label}>
+        <span class={slim ? "unseen" : ""}>{label}</span>
         <progress value={now.downloaded} />
       </label>
     );

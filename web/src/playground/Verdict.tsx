@@ -20,10 +20,7 @@ export function Verdict() {
   const settled = now && !waiting && !problem.value && !failure.value ? now : null;
   let sentence = t("verdict.waiting");
   if (failure.value) sentence = t("verdict.failed", { reason: failure.value.reason });
-  else if (settled && panel.value.tab === "shortcut") {
-    // That view shows two ways to trim, and the verdict is about only one of them.
-    sentence = `${t("verdict.by-turns")} ${describe(settled, true)}`;
-  } else if (settled) sentence = describe(settled, false);
+  else if (settled) sentence = describe(settled, panel.value.tab === "shortcut");
   else if (waiting && isLong.value) sentence = t(`verdict.stage.${stage.value}`);
   else if (problem.value) sentence = t("verdict.unreadable", { line: problem.value.line });
   const isBusy = now?.doc !== doc.value && !problem.value && !failure.value;
@@ -66,14 +63,18 @@ function Offer({ verdict: { fits, needed, losesTyped } }: Answer) {
   );
 }
 
+/** The view of the shortcut shows two ways to trim, so there the verdict says which one it is about. */
 function describe({ sheet, verdict, doc: { budget } }: Answer, isBesideShortcut: boolean): string {
   const counted = verdict.measured ? "measured" : sheet.estimated ? "estimated" : "given";
-  if (!verdict.fits) return t(`verdict.cannot.${counted}`, { needed: verdict.needed });
+  const outcome = verdict.fits ? "fits" : "cannot";
+  const opening = isBesideShortcut ? t(`verdict.by-turns.${outcome}`) : t(`verdict.${outcome}`);
+  if (!verdict.fits) return `${opening} ${t(`verdict.needs.${counted}`, { needed: verdict.needed })}`;
   const counts = (["dropped", "recalled", "clipped", "cleared", "stripped"] as const)
     .filter((name) => verdict[name])
     .map((name) => t(`verdict.did.${name}`, { count: verdict[name] }));
   return [
-    t(`verdict.fits.${counted}`, { tokens: verdict.tokens, budget }),
+    opening,
+    t(`verdict.size.${counted}`, { tokens: verdict.tokens, budget }),
     verdict.reserve ? t("verdict.reserve", { reserve: verdict.reserve }) : "",
     ...(counts.length ? counts : [t("verdict.untouched")]),
     sheet.checked ? soundness(sheet.errors, isBesideShortcut) : t("verdict.stage.checking"),

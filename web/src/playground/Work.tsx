@@ -2,7 +2,7 @@
 import { useEffect } from "preact/hooks";
 import { openAddress } from "../state/links/open";
 import { forgetWork, unsaved } from "../state/saved";
-import { canRedo, canUndo, example, hasWork, redo, undo } from "../state/store";
+import { apiKey, canRedo, canUndo, example, hasWork, redo, undo } from "../state/store";
 import { t } from "../ui/i18n";
 
 /** The browser's own undo knows one field alone, and nothing of what the page has written into it. */
@@ -41,7 +41,7 @@ function clear(): void {
 export function Work() {
   const why = unsaved.value;
   const isUnreadable = why === "newer" || why === "damaged";
-  if (!hasWork.value && !isUnreadable) return null;
+  if (!hasWork.value && !apiKey.value && !isUnreadable) return null;
   return (
     <>
       <div class="line work">

@@ -106,11 +106,17 @@ function contents(): [string, string][] {
   ];
 }
 
+/** How much an embed can grow past its measured height, in pixels, when it answers the reader. */
+function growthOf(choices: Choices): number {
+  if (!isHistory(choices)) return 240; // An exercise's verdict, or why a choice in the lesson is wrong.
+  return choices.predict ? 120 : 0; // A question is measured with an answer, but not with the longest.
+}
+
 function Result({ choices, withText }: { choices: Choices; withText: boolean }) {
   const { embed, adjust } = useEmbed(choices, withText);
   const made = typeof embed === "string" ? undefined : embed;
   const isAdjustable = isHistory(choices) && !choices.predict;
-  const height = useHeight(made?.src, { grows: !isAdjustable });
+  const height = useHeight(made?.src, growthOf(choices));
   return (
     <>
       <div class="stack snippet">

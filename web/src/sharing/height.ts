@@ -7,16 +7,14 @@ import "./sharing.css";
 const WIDTHS = [296, 390, 520, 700, 900];
 /** For lines that come and go as the reader moves the slider, and for fonts that differ from the author's. */
 const SPARE = 80;
-/** For the explanation that follows an answer. A longer one scrolls. */
-const ANSWER = 240;
 /** For an embed that does not load in time, or that cannot be looked into because this page is sandboxed. */
 const UNMEASURED = 1200;
 const LIMIT_MS = 30_000;
 /** An author who is typing in the preview should not start a Python with every key. */
 const REST_MS = 150;
 
-/** The height for the embed at `src`, once it is known. It `grows` if it answers the reader, as a question does. */
-export function useHeight(src: string | undefined, { grows = false } = {}): number | undefined {
+/** The height for the embed at `src`, once it is known, with `growth` pixels more for what a reader may open. */
+export function useHeight(src: string | undefined, growth: number): number | undefined {
   // The budget is left out, because a reader moves the slider anyway.
   const subject = src?.replace(/budget=\d+&/, "");
   const known = useSignal<{ subject: string | undefined; height: number } | null>(null);
@@ -34,12 +32,12 @@ export function useHeight(src: string | undefined, { grows = false } = {}): numb
     };
   }, [subject]);
   if (!known.value || known.value.subject !== subject) return undefined;
-  return known.value.height + (grows ? ANSWER : 0);
+  return known.value.height + growth;
 }
 
 async function measure(ruler: HTMLIFrameElement, src: string): Promise<number> {
   Object.assign(ruler, { src, className: "ruler", scrolling: "no", inert: true });
-  ruler.dataset.preview = "";
+  ruler.dataset.preview = "ruler";
   document.body.append(ruler);
   const deadline = performance.now() + LIMIT_MS;
   let tallest = 0;

@@ -12,13 +12,16 @@ const SLOW_FROM = 100_000;
 /** A second Python, which starts when it is first asked. */
 const spare = new Interpreter();
 
-function askOf<Op extends Operation>(asked: Interpreter, doc: Doc, op: Op, request: Request<Op>) {
+/** As much of a document as Python needs. A question in an assignment has no more than this. */
+export type Posed = Pick<Doc, "text" | "budget" | "settings" | "confirmed" | "measured">;
+
+function askOf<Op extends Operation>(asked: Interpreter, doc: Posed, op: Op, request: Request<Op>) {
   const { text, settings, budget, confirmed, measured } = doc;
   void asked.read(text); // Calls are answered in order, so there is no need to wait for it.
   return asked.call(op, { ...request, settings, budget, confirmed, measured });
 }
 
-export function ask<Op extends Operation>(doc: Doc, op: Op, request: Request<Op>): Promise<Answer<Op>> {
+export function ask<Op extends Operation>(doc: Posed, op: Op, request: Request<Op>): Promise<Answer<Op>> {
   return askOf(python, doc, op, request);
 }
 

@@ -22,6 +22,9 @@ export interface PanelInputs {
   price?: string;
 }
 
+/** The indices of the messages that a reader thinks will stay, or null for "cannot fit". */
+export type Prediction = number[] | null;
+
 /** A change of the text that Python has yet to read. */
 interface Edit {
   /** The last text that Python could read. The pins still count its messages. */
@@ -55,6 +58,8 @@ export interface Doc {
   readonly repair?: Omit<Repair, "text" | "settings">;
   /** Claude's counts for this text, budget and settings, as _page/measuring.py describes them. */
   readonly measured?: number[];
+  /** What the reader has ticked, where the history is shown as a question. */
+  readonly prediction?: Prediction;
 }
 
 export type SettingChanges = { [Name in keyof Settings]?: Settings[Name] | undefined };

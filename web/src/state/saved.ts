@@ -5,7 +5,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Doc } from "./document";
 import { type Place, place } from "./place";
-import { doc, hasWork, NO_WORK, roomFor, type Work, work } from "./store";
+import { apiKey, doc, hasWork, NO_WORK, roomFor, type Work, work } from "./store";
 
 const VERSION = 1;
 /** Browsers give a site about five million characters, and all its frames in a tab share them. */
@@ -147,6 +147,7 @@ export function keepWork(): void {
 /** Deletes all that was typed here, from the page and from the browser. Open the address again after it. */
 export function forgetWork(): void {
   withStorage((storage) => storage.removeItem(KEY));
+  apiKey.value = "";
   work.value = { ...NO_WORK, entry: work.peek().entry };
   if (unsaved.peek() !== "denied") unsaved.value = null;
 }

@@ -5,6 +5,7 @@ import { isRewritten } from "../ui/difference";
 import {
   type Doc,
   type PanelInputs,
+  type Prediction,
   type SettingChanges,
   shownText,
   withBudget,
@@ -41,6 +42,9 @@ export const NO_WORK: Work = {
 
 /** Only this file and saved.ts write it. */
 export const work = signal(NO_WORK);
+
+/** The one input that is kept out of the document, so that no link, storage or snippet can hold it. */
+export const apiKey = signal("");
 
 export const doc = computed(() => work.value.present);
 // Whatever reads only one of these is not drawn again when the slider moves.
@@ -141,3 +145,5 @@ export function setPanel(changes: Partial<PanelInputs>): void {
   if (changes.tab) show(withPanel(doc.peek(), changes), {});
   else change((doc) => withPanel(doc, changes), `${Object.keys(changes)}`);
 }
+
+export const setPrediction = (prediction: Prediction) => show({ ...doc.peek(), prediction }, {});

@@ -15,6 +15,7 @@ const TERMS = [
   "context-window",
   "api",
   "budget",
+  "role",
   "turn",
   "system-prompt",
   "truncation",

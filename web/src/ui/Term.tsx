@@ -28,7 +28,7 @@ export function Explained({ id, words, onOpen, children }: Props) {
 const Definition = lazy(async () => (await import("./Glossary")).Definition);
 
 /** A term of the glossary, which is fetched when one is first asked for. */
-function Term({ name, words }: { name: string; words: string }) {
+export function Term({ name, words }: { name: string; words: string }) {
   const [asked, setAsked] = useState(false);
   return (
     <Explained id={useId()} words={words} onOpen={() => setAsked(true)}>

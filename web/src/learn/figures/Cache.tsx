@@ -79,6 +79,8 @@ interface Policy {
 }
 
 const TALLEST = 130;
+/** From this cost on, in percent, it is written in red. A cut makes any run a little dearer for a while. */
+const MUCH_DEARER = 150;
 
 export function Cache({
   policies,
@@ -122,7 +124,7 @@ export function Cache({
             text={cost}
             anchor="end"
             size={14}
-            ink={share(policy) > 100 ? "error" : "ink"}
+            ink={share(policy) >= MUCH_DEARER ? "error" : "ink"}
             bold
           />
           <Columns

@@ -51,7 +51,7 @@ export function Measure({ counts, budget }: { counts: Count[]; budget: number })
       height,
       <>
         {bars}
-        <Marker x={budget * perToken} from={10} to={height} y={0} width={width} text={line} ink="ink" />
+        <Marker x={budget * perToken} stretches={[[10, height]]} y={0} width={width} text={line} ink="ink" />
       </>,
     ];
   }

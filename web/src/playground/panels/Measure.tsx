@@ -1,16 +1,13 @@
 import "virtual:words/folds";
-import { signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { Answer } from "../../state/answer";
 import { ask } from "../../state/ask";
 import { useDerived } from "../../state/derived";
 import type { Doc } from "../../state/document";
-import { doc, setSettings, settings } from "../../state/store";
+import { apiKey, doc, setSettings, settings } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { number, t } from "../../ui/i18n";
 import { measure, NotMeasured } from "./measuring";
-
-/** The one input that is kept out of the document, so that no link, storage or snippet can hold it. */
-const key = signal("");
 
 export function Measure(answer: Answer) {
   const { sheet, verdict } = answer;
@@ -20,7 +17,7 @@ export function Measure(answer: Answer) {
   async function run() {
     busy.value = true;
     failure.value = null;
-    await measure(key.value.trim()).catch((error) => {
+    await measure(apiKey.value.trim()).catch((error) => {
       const reason = error instanceof NotMeasured ? error.message : t("measure.error.python");
       failure.value = { of: doc.peek(), reason };
     });
@@ -43,15 +40,15 @@ export function Measure(answer: Answer) {
           autocomplete="off"
           aria-label={t("measure.key")}
           placeholder={t("measure.key")}
-          value={key.value}
+          value={apiKey.value}
           onInput={(event) => {
-            key.value = event.currentTarget.value;
+            apiKey.value = event.currentTarget.value;
           }}
         />
         <button
           type="button"
           class="primary"
-          disabled={busy.value || !key.value || !sheet.model || sheet.errors > 0}
+          disabled={busy.value || !apiKey.value || !sheet.model || sheet.errors > 0}
           onClick={run}
         >
           {t(busy.value ? "measure.busy" : "measure.do")}

@@ -1,13 +1,13 @@
 /** One history and budget under each strategy. */
 
-import type { Group, Strategy } from "../../engine/protocol";
+import type { Strategy } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
 import { withSettings } from "../../state/document";
 import { change, panel, setPanel } from "../../state/store";
 import { TextField } from "../../ui/choices";
 import { t } from "../../ui/i18n";
-import { total } from "../../ui/picture/groups";
 import { Replay } from "../replay/Replay";
+import { Strip, StripLegend } from "./Strip";
 import { usePanel } from "./usePanel";
 
 const NONE = {
@@ -49,6 +49,9 @@ function LastRequest(answer: Answer) {
       {compared ? (
         <fieldset class={compared.isOutdated ? "outdated" : ""}>
           <legend class="unseen">{t("tab.strategies")}</legend>
+          <StripLegend
+            strips={compared.strategies.flatMap(({ outcome }) => (outcome ? [outcome.groups] : []))}
+          />
           {compared.strategies.map((strategy) => (
             <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />
           ))}
@@ -95,19 +98,5 @@ function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolea
         </>
       )}
     </label>
-  );
-}
-
-/** The turns in one line, each as wide as it is sent or, if it is dropped, as it was. */
-function Strip({ groups }: { groups: Group[] }) {
-  const piece = (name: string, tokens: number) =>
-    tokens > 0 && <i class={name} style={{ flexGrow: tokens }} />;
-  return (
-    <div class="strip">
-      {groups.map((group) => [
-        piece("note", group.blocks.find(({ kind }) => kind === "note")?.sent ?? 0),
-        piece(group.fate, total([group], group.fate === "dropped" ? "tokens" : "sent")),
-      ])}
-    </div>
   );
 }

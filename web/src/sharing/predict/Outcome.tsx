@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Judgement, View } from "../../engine/protocol";
+import type { Prediction } from "../../state/document";
 import { t } from "../../ui/i18n";
 import { Picture } from "../../ui/picture/Picture";
-import type { Prediction } from "./judge";
 
 export interface Checked {
   predicted: Prediction;
@@ -20,7 +20,6 @@ export function Outcome({ judgement, view, isFresh, budget }: Checked & { budget
   useEffect(() => {
     if (isFresh) box.current?.focus();
   }, []);
-  const room = Math.max(0, budget - reserve);
   const right = fits ? "predict.right.fits" : "predict.right.cannot";
   return (
     <>
@@ -36,11 +35,7 @@ export function Outcome({ judgement, view, isFresh, budget }: Checked & { budget
         </p>
         <p class="prediction-score">{t("predict.score", { percent: Math.round(score * 100) })}</p>
       </div>
-      <Picture
-        groups={view.groups}
-        budget={room}
-        budgetName={reserve ? t("picture.room", { room }) : undefined}
-      />
+      <Picture groups={view.groups} budget={budget} reserve={reserve} />
     </>
   );
 }

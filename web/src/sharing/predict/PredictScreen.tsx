@@ -1,16 +1,20 @@
 /** What a link with predict=1 opens: its history as a question. */
 import { useSignal } from "@preact/signals";
+import { told } from "../../host/frame";
 import { reportResult } from "../../host/messages";
 import { inView, problem } from "../../state/answer";
 import { writeLink } from "../../state/links/fragment";
 import { place } from "../../state/place";
-import { doc } from "../../state/store";
+import { doc, setPrediction, work } from "../../state/store";
 import { t } from "../../ui/i18n";
 import { useCurrentLink } from "../current";
 import { Question, Waiting } from "./Question";
 
+/** In the frame that measures an embed's height, the question is answered, since it is tallest then. */
+const isRuler = told.preview === "ruler";
+
 export function PredictScreen() {
-  const { text, budget, settings, edit } = doc.value;
+  const { text, budget, settings, edit, prediction } = doc.value;
   // Another link brings another question, of which nothing may show yet.
   const question = JSON.stringify([text, budget, settings]);
   const checked = useSignal("");
@@ -19,9 +23,13 @@ export function PredictScreen() {
   return (
     <>
       <Question
+        key={work.value.entry}
         text={text}
         budget={budget}
         settings={settings}
+        given={isRuler ? [] : prediction}
+        checked={isRuler}
+        onChange={setPrediction}
         onChecked={(_, { passed, score }) => {
           checked.value = question;
           reportResult({ exercise: "predict", passed, score });

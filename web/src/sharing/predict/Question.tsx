@@ -1,14 +1,15 @@
 /** Predict, then see. Until Check is pressed, the page holds nothing of the answer. */
-import "virtual:words/folds";
 import "virtual:words/predict";
 import { useSignal } from "@preact/signals";
 import { useEffect, useId } from "preact/hooks";
-import type { Question as Asked, Judgement, Settings } from "../../engine/protocol";
+import type { Question as Asked, Judgement } from "../../engine/protocol";
+import { ask, type Posed } from "../../state/ask";
 import { useDerived } from "../../state/derived";
+import type { Prediction } from "../../state/document";
 import { Check } from "../../ui/choices";
-import { number, say, t } from "../../ui/i18n";
+import { say, t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
-import { askAbout, judge, type Posed, type Prediction } from "./judge";
+import { Conditions } from "./Conditions";
 import { Messages } from "./Messages";
 import { type Checked, Outcome } from "./Outcome";
 import "./predict.css";
@@ -29,7 +30,7 @@ export function Question(props: Props) {
   const attempt = useSignal(0);
   const inputs = [text, budget, JSON.stringify(settings)];
   const { value: asked, isCurrent } = useDerived([...inputs, attempt.value], () =>
-    askAbout(props, "question", {}),
+    ask(props, "question", {}),
   );
   if (!isCurrent) return <Waiting />;
   if (!asked) return <Failed onRetry={() => attempt.value++} />;
@@ -63,8 +64,8 @@ function Form(props: Props & { asked: Asked }) {
     const predicted = prediction();
     phase.value = "checking";
     const [judgement, view] = await Promise.all([
-      judge(props, predicted),
-      askAbout(props, "view", { window: [0, asked.count] }),
+      ask(props, "judge", { kept: predicted }),
+      ask(props, "view", { window: [0, asked.count] }),
     ]).catch(() => []);
     if (!judgement || judgement.problem || !view || view.problem) {
       phase.value = "failed";
@@ -84,9 +85,10 @@ function Form(props: Props & { asked: Asked }) {
   }, [props.checked]);
 
   const isOpen = !checked.value && !props.checked;
+  const isBusy = !isOpen && !checked.value && phase.value !== "failed";
   const sum = ticked.value.reduce((sum, index) => sum + (asked.messages[index]?.tokens ?? 0), asked.fixed);
   return (
-    <section class="prediction stack" aria-labelledby={heading}>
+    <section class="prediction stack" aria-labelledby={heading} aria-busy={isBusy}>
       <h2 id={heading}>{t("predict.name")}</h2>
       <p>{t("predict.ask", { budget })}</p>
       {asked.messages.some(({ kind }) => kind === "tool_use") && (
@@ -134,43 +136,6 @@ function Form(props: Props & { asked: Asked }) {
       {phase.value === "failed" && <Failed onRetry={submit} />}
       {checked.value && <Outcome {...checked.value} budget={budget} />}
     </section>
-  );
-}
-
-/** Those that only say how to read and count. They are already worked into the sizes. */
-const UNLISTED = ["format", "model", "known_tokens", "pin"];
-
-/** All else that the answer depends on. */
-function Conditions({ asked, settings }: { asked: Asked; settings: Settings }) {
-  const options = Object.entries(settings).filter(
-    ([name, value]) => value !== undefined && !UNLISTED.includes(name),
-  );
-  return (
-    <>
-      {(asked.estimated || asked.fixed > 0) && (
-        <p class="hint">
-          {asked.estimated && t("predict.estimated")}{" "}
-          {asked.fixed > 0 && t("predict.fixed", { tokens: asked.fixed })}
-        </p>
-      )}
-      {options.length > 0 && (
-        <div class="notice">
-          {t("predict.options")}
-          <ul>
-            {options.map(([name, value]) => (
-              <li key={name}>
-                {t(`option.${name}`)}
-                {value !== true && (
-                  <>
-                    : <b>{typeof value === "number" ? number(value) : `${value}`}</b>
-                  </>
-                )}
-              </li>
-            ))}
-          </ul>
-        </div>
-      )}
-    </>
   );
 }
 

@@ -29,8 +29,9 @@ export async function openAddress(): Promise<void> {
   const lang = knownLanguage(asked.lang) ?? look.lang;
   const theme = ["light", "dark"].find((name) => name === asked.theme) ?? look.theme;
   const exercise = exerciseIds.find((id) => id === asked.exercise);
-  // A question is always asked as it was set.
-  const own = asked.predict ? undefined : work.peek().entries[entry];
+  const changed = work.peek().entries[entry];
+  // A question is always asked as it was set. While it is on show, its ticks are all that can change.
+  const own = asked.predict && changed?.prediction === undefined ? undefined : changed;
   const opening = own ? withItsExample(own) : fromLink(fragment).catch(reasonFor);
   const [opened] = await Promise.all([opening, loadLanguage(lang)]);
   if (history.state?.entry !== entry) return;

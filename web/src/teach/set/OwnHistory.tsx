@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { python } from "../../engine/client";
 import type { PredictionPart } from "../../engine/protocol";
 import { NumberField } from "../../playground/NumberField";
-import { judge } from "../../sharing/predict/judge";
+import { ask } from "../../state/ask";
 import { useDerived } from "../../state/derived";
 import { say, t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
@@ -20,7 +20,7 @@ export function OwnHistory({
   const { history: text, budget } = part;
   const { value, isCurrent } = useDerived(
     [text, budget],
-    () => Promise.all([python.read(text), judge({ text, budget, settings: {} }, null)]),
+    () => Promise.all([python.read(text), ask({ text, budget, settings: {} }, "judge", { kept: null })]),
     REST_MS,
   );
   const [reading, answer] = value ?? [];

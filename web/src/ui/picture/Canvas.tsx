@@ -39,7 +39,10 @@ export function Canvas({ label, children: draw }: Props) {
   const [height, drawing] = draw(width - 2);
   return (
     <svg ref={svg} class="canvas" role="img" aria-label={label} viewBox={`0 0 ${width} ${height}`}>
-      <g transform={isMirrored() ? `matrix(-1 0 0 1 ${width - 1} 0)` : "translate(1)"}>{drawing}</g>
+      {/* A new width makes a new drawing. Otherwise its blocks would overlap as they glide to their places. */}
+      <g key={width} transform={isMirrored() ? `matrix(-1 0 0 1 ${width - 1} 0)` : "translate(1)"}>
+        {drawing}
+      </g>
     </svg>
   );
 }
@@ -82,15 +85,18 @@ export function Label({
   );
 }
 
-type MarkerProps = Record<"x" | "from" | "to" | "y" | "width", number> & { text: string; ink: string };
+export type Stretch = [top: number, bottom: number];
+
+type MarkerProps = Record<"x" | "y" | "width", number> & { stretches: Stretch[]; text: string; ink: string };
 
 /** An upright line at `x`, with its name on a tag at `y` that stays within `width`. */
-export function Marker({ x, from, to, y, width, text, ink }: MarkerProps) {
+export function Marker({ x, stretches, y, width, text, ink }: MarkerProps) {
   const half = textWidth(text) / 2 + 9;
   const middle = Math.max(half, Math.min(x, width - half));
+  const line = stretches.map(([top, bottom]) => `M${x} ${top}V${bottom}`).join("");
   return (
     <g pointer-events="none">
-      <path d={`M${x} ${from}V${to}`} stroke={colour(ink)} stroke-width={2.5} />
+      <path d={line} stroke={colour(ink)} stroke-width={2.5} />
       <rect x={middle - half} y={y} width={2 * half} height={22} rx={11} fill={colour(ink)} />
       <Label x={middle} y={y + 15.5} text={text} ink="paper" bold />
     </g>

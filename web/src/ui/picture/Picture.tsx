@@ -3,26 +3,32 @@
  * Each message is as wide as its tokens, and a band leads each one that stays to its new place.
  */
 import { number, t } from "../i18n";
-import { Canvas, colour, type Drawn, type Key, Label, legend, Marker, textWidth } from "./Canvas";
+import {
+  Canvas,
+  colour,
+  type Drawn,
+  type Key,
+  Label,
+  legend,
+  Marker,
+  type Stretch,
+  textWidth,
+} from "./Canvas";
 import { type Group, total } from "./groups";
 import { type Box, layOut, type Span } from "./layout";
 import { HEIGHT, Lock, type Look, Message, Tile } from "./shapes";
 
 interface Props {
   groups: Group[];
-  /** Without one, no line is drawn. */
-  budget?: number;
-  /** What to call the line, if not the budget. */
-  budgetName?: string;
+  budget: number;
+  /** The part of the budget that is left for the reply. The line stands that much earlier. */
+  reserve?: number;
   /** The tokens that the full width stands for. Set it to hold the picture still while the budget moves. */
   scale?: number;
-  /** Draws only the history and the budget, for a reader who is to predict the rest. */
-  hideOutcome?: boolean;
   /** Leaves the turns unmarked, for a reader who has not met them yet and may split one. */
   hideTurns?: boolean;
   /** For a pointer. A block can be too thin to touch, so offer a checkbox for each message too. */
   onChoose?(index: number): void;
-  chosen?: number[];
 }
 
 const UPPER = 48;
@@ -30,38 +36,33 @@ const BETWEEN = UPPER + HEIGHT;
 const LOWER = BETWEEN + 58;
 const BOTTOM = LOWER + HEIGHT;
 const MOST_GLIDING = 32;
+/** How far the budget's line reaches past a row, and into it. */
+const NOTCH = 6;
 const KINDS = ["setup", "typed", "call", "result", "reply", "many", "note"] as const;
 
 export function Picture(props: Props) {
-  const { groups, budget = Infinity, hideOutcome, hideTurns } = props;
+  const { groups, budget, reserve = 0, hideTurns } = props;
+  const room = Math.max(0, budget - reserve);
   const [before, sent] = [total(groups, "tokens"), total(groups, "sent")];
-  const isOver = !hideOutcome && sent > budget;
+  const isOver = sent > room;
   const ink = isOver ? "error" : "ink";
   const words = {
     history: t("picture.history", { count: before }),
-    budget: budget < Infinity ? (props.budgetName ?? t("picture.budget", { budget })) : "",
-    sent: hideOutcome ? "" : t(isOver ? "picture.over" : "picture.sent", { count: sent }),
+    budget: reserve ? t("picture.room", { room }) : t("picture.budget", { budget }),
+    sent: t(isOver ? "picture.over" : "picture.sent", { count: sent }),
   };
 
   function draw(width: number): Drawn {
-    const perToken = width / (props.scale ?? 1.04 * Math.max(before, props.budget ?? 1));
+    const perToken = width / (props.scale ?? 1.04 * Math.max(before, room, 1));
     const [above, below] = [layOut(groups, "tokens", perToken), layOut(groups, "sent", perToken)];
     const sentBoxes = below.flatMap((span) => span.boxes);
-    const line = budget * perToken;
+    const line = room * perToken;
 
-    // The few tokens that every request starts with are a sliver, which needs no key.
-    const seen = (hideOutcome ? above : [...above, ...below])
-      .flatMap((span) => span.boxes)
-      .filter(({ block, width }) => width > (block.kind === "setup" ? 5 : 0));
-    const looks: Look[] = KINDS.filter((kind) => seen.some(({ block }) => block.kind === kind));
-    if (!hideOutcome) looks.push("dropped");
-    if (!hideOutcome && (hideTurns || seen.some(({ block }) => block.unpaired))) looks.push("unpaired");
-    const keys = looks.map((look): Key => [t(`picture.${look}`), <Tile key={look} look={look} />]);
-    if (!hideOutcome && !hideTurns) keys.push([t("picture.held"), <Lock key="held" />]);
-    const [height, drawnKeys] = legend(keys, hideOutcome ? LOWER : BOTTOM + 38, width);
+    const keys = keysFor([...above, ...below], hideTurns);
+    const [height, drawnKeys] = legend(keys, BOTTOM + 38, width);
 
     // A run of many turns changes its size as well as its place, and scores of moving blocks are slow to paint.
-    const glides = !looks.includes("many") && sentBoxes.length <= MOST_GLIDING;
+    const glides = sentBoxes.length <= MOST_GLIDING && sentBoxes.every(({ block }) => block.kind !== "many");
     const bands = above.flatMap((span) => span.boxes).map((box, at) => band(box, sentBoxes[at] as Box));
 
     return [
@@ -76,32 +77,17 @@ export function Picture(props: Props) {
           ink="ink"
           bold
         />
-        {!hideTurns &&
-          above.map((span) => <Bracket key={span.group.turn} span={span} hideOutcome={hideOutcome} />)}
-        {!hideOutcome && (
-          <>
-            {(glides ? bands : [joined(bands)]).map(({ key, outline, stays }) => (
-              <path key={key} class="moves" d={outline} fill={colour("accent")} opacity={stays ? 0.13 : 0} />
-            ))}
-            <Row spans={below} y={LOWER} glides={glides} />
-            <Label x={0} y={BOTTOM + 24} text={words.sent} anchor="start" size={15} ink={ink} bold />
-          </>
-        )}
-        <Row {...props} spans={above} y={UPPER} />
-        {/* Faint where it crosses the history, so that the sizes can be read through it. */}
-        {line <= width && (
-          <path
-            d={`M${line} ${UPPER - 6}V${BETWEEN}`}
-            stroke={colour(ink)}
-            stroke-width={2.5}
-            opacity={0.3}
-          />
-        )}
+        {!hideTurns && above.map((span) => <Bracket key={span.group.turn} span={span} />)}
+        {(glides ? bands : [joined(bands)]).map(({ key, outline, stays }) => (
+          <path key={key} class="moves" d={outline} fill={colour("accent")} opacity={stays ? 0.13 : 0} />
+        ))}
+        <Row spans={below} y={LOWER} glides={glides} />
+        <Label x={0} y={BOTTOM + 24} text={words.sent} anchor="start" size={15} ink={ink} bold />
+        <Row spans={above} y={UPPER} onChoose={props.onChoose} />
         {line <= width && (
           <Marker
             x={line}
-            from={BETWEEN}
-            to={hideOutcome ? BETWEEN + 30 : BOTTOM + 6}
+            stretches={lineStretches(before > room, isOver)}
             y={BETWEEN + 20}
             text={words.budget}
             width={width}
@@ -113,12 +99,42 @@ export function Picture(props: Props) {
     ];
   }
 
-  return <Canvas label={Object.values(words).filter(Boolean).join(". ")}>{draw}</Canvas>;
+  return <Canvas label={Object.values(words).join(". ")}>{draw}</Canvas>;
 }
 
-type RowProps = Partial<Props> & { spans: Span[]; y: number; glides?: boolean };
+/** The legend has only what is in the picture, or can come into it. */
+function keysFor(spans: Span[], hideTurns = false): Key[] {
+  // The few tokens that every request starts with are a sliver, which needs no key.
+  const seen = spans
+    .flatMap((span) => span.boxes)
+    .filter(({ block, width }) => width > (block.kind === "setup" ? 5 : 0));
+  const looks: Look[] = [...KINDS.filter((kind) => seen.some(({ block }) => block.kind === kind)), "dropped"];
+  if (hideTurns || seen.some(({ block }) => block.unpaired)) looks.push("unpaired");
+  const userWritesAgain = spans.some(
+    ({ group }) => group.turn && group.blocks.some(({ kind }) => kind === "typed"),
+  );
+  const name = (look: Look) =>
+    t(look === "typed" && !userWritesAgain ? "picture.only-task" : `picture.${look}`);
+  const keys = looks.map((look): Key => [name(look), <Tile key={look} look={look} />]);
+  return hideTurns ? keys : [...keys, [t("picture.held"), <Lock key="held" />]];
+}
 
-function Row({ spans, y, hideOutcome, onChoose, chosen, glides }: RowProps) {
+/** Where the budget's line passes through a block, it is broken around the block's two lines of text. */
+function lineStretches(crossesHistory: boolean, crossesSent: boolean): Stretch[] {
+  const through = (top: number, crosses: boolean): Stretch[] =>
+    crosses
+      ? [
+          [top - NOTCH, top + NOTCH],
+          [top + 25, top + 25 + NOTCH],
+          [top + HEIGHT - NOTCH, top + HEIGHT + NOTCH],
+        ]
+      : [[top - NOTCH, top + HEIGHT + NOTCH]];
+  return [...through(UPPER, crossesHistory), [BETWEEN, LOWER], ...through(LOWER, crossesSent)];
+}
+
+type RowProps = Pick<Props, "onChoose"> & { spans: Span[]; y: number; glides?: boolean };
+
+function Row({ spans, y, onChoose, glides }: RowProps) {
   const isHistory = y === UPPER;
   const drawn = spans.flatMap(({ group, boxes }) =>
     boxes.map((box, position) => {
@@ -126,7 +142,7 @@ function Row({ spans, y, hideOutcome, onChoose, chosen, glides }: RowProps) {
       if (gone && !glides) return null;
       const { index = -1 } = block;
       let look: Look = block.kind;
-      if (isHistory && !hideOutcome && block.sent === null) look = "dropped";
+      if (isHistory && block.sent === null) look = "dropped";
       if (!isHistory && block.unpaired) look = "unpaired";
       const choose = onChoose && index >= 0 ? () => onChoose(index) : undefined;
       return (
@@ -144,9 +160,6 @@ function Row({ spans, y, hideOutcome, onChoose, chosen, glides }: RowProps) {
             tokens={isHistory ? block.tokens : (block.sent ?? block.tokens)}
             later={boxes.slice(position + 1)}
           />
-          {chosen?.includes(index) && (
-            <rect y={HEIGHT + 4} width={box.width} height={5} fill={colour("ink")} />
-          )}
         </g>
       );
     }),
@@ -156,15 +169,15 @@ function Row({ spans, y, hideOutcome, onChoose, chosen, glides }: RowProps) {
 }
 
 /** Marks a turn as one thing, with the longest of its names that there is room for. */
-function Bracket({ span: { group, start, end }, hideOutcome }: { span: Span; hideOutcome?: boolean }) {
+function Bracket({ span: { group, start, end } }: { span: Span }) {
   const { turn, turns, fate } = group;
   let names = [t("picture.turn", { turn }), number(turn)];
   if (turns > 1) names = [t("picture.turns", { count: turns })];
   if (!turn) names = [t("picture.task")];
   const isSent = total([group], "sent") > 0;
   const outcome = isSent ? fate === "recalled" && t("picture.recalled") : t("picture.dropped");
-  if (outcome && !hideOutcome) names.unshift(...names.map((name) => `${name}: ${outcome}`));
-  const locked = !hideOutcome && isSent && fate === "held";
+  if (outcome) names.unshift(...names.map((name) => `${name}: ${outcome}`));
+  const locked = isSent && fate === "held";
   const lock = locked ? 14 : 0;
   // The task's name matters most, and may reach over the gap to the first turn.
   const room = end - start + (turn ? -3 : 12);
