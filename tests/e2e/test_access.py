@@ -27,9 +27,9 @@ def test_every_screen_passes_axe_and_fits_its_width(page, visit, lang, theme, wi
     look = f"lang={lang}&theme={theme}"
     wait_for_live_answer(visit(look))
     for name in SCREENS:
-        before = page.locator(".notice-line").text_content()
+        before = page.locator(".introduction").text_content()
         visit(f"example={name}&{look}")
-        expect(page.locator(".notice-line")).not_to_have_text(before)
+        expect(page.locator(".introduction")).not_to_have_text(before)
         expect(page.locator(".picture:not(.stale) :is(.rows, .versus, .replay, .counts)")).to_be_visible()
         expect_sound(page)
 

@@ -34,7 +34,7 @@ def test_the_example_is_drawn_from_at_most_40_kb(page, serve, site):
         host.hold(name)
     page.goto(host.url, wait_until="domcontentloaded")
     expect(page.get_by_test_id("output")).to_contain_text(LESSON_REPORT)
-    assert sum(len(compressed(site.files[name])) for name in first) <= 40_960
+    assert sum(len(compressed(site.files[name])) for name in first) <= 40_000
 
 
 def test_a_live_answer_takes_at_most_5_8_mb_each_file_once_and_no_other_origin(page, serve):

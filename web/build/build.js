@@ -3,6 +3,8 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { bundlePage, script } from "./bundle.js";
+import { catalogues } from "./catalogues.js";
+import { examples } from "./examples.js";
 import { readExercises } from "./exercises.js";
 import { digest, text, writeFolder, zip } from "./files.js";
 import { lessonChoices, lessonFacts, lessonFiles, lessonSteps } from "./lesson/pages.js";
@@ -12,7 +14,6 @@ import { offlineWorker } from "./offline.js";
 import { indexPage } from "./page.js";
 import { buildRuntime } from "./runtime.js";
 import { scormPackage } from "./scorm.js";
-import { catalogues, examples } from "./virtual.js";
 
 const path = { type: "string" };
 const { out, python, wheel, micropip } = parseArgs({

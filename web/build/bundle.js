@@ -71,7 +71,7 @@ export async function bundlePage(modules, define) {
     plugins: [virtual(modules), scripts],
     define,
   };
-  options.plugins.push(lightFirstScreen(ENTRY, (await build(options)).metafile));
+  options.plugins.unshift(lightFirstScreen(ENTRY, (await build(options)).metafile, modules));
   const { outputFiles, metafile } = await build(options);
   const [entry, { cssBundle, imports }] = Object.entries(metafile.outputs).find(
     ([, output]) => output.entryPoint === ENTRY,

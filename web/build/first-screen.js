@@ -3,7 +3,7 @@ import { transform } from "esbuild";
 import { text, web } from "./files.js";
 
 /** An esbuild plugin. `inputs` come from an earlier build of the same `entry`, and say what imports what. */
-export function lightFirstScreen(entry, { inputs }) {
+export function lightFirstScreen(entry, { inputs }, virtualModules) {
   const imported = (path, how) =>
     inputs[path].imports.filter((each) => each.kind === how && each.path in inputs).map((each) => each.path);
   const isOwnScript = (path) => /^src\/.*\.tsx?$/.test(path) && path !== entry;
@@ -21,6 +21,11 @@ export function lightFirstScreen(entry, { inputs }) {
       bundler.onLoad({ filter: /\.tsx?$/ }, ({ path }) => {
         const part = among(lazyParts.filter(isOwnScript), path);
         return part && { contents: [text(part), ...everything].join("\n"), loader: "default" };
+      });
+
+      bundler.onLoad({ filter: /./, namespace: "virtual" }, ({ path }) => {
+        if (!lazyParts.includes(`virtual:${path}`)) return undefined;
+        return { contents: [virtualModules[path], ...everything].join("\n"), resolveDir: web() };
       });
 
       // It would also put the styles of every lazy part into the entry's sheet. They come with their part instead.

@@ -1,11 +1,8 @@
 /** Writes index.html, with its Content-Security-Policy. */
-import { existsSync } from "node:fs";
 import { script } from "./bundle.js";
-import { fill, integrity, text, web } from "./files.js";
+import { fill, integrity, text } from "./files.js";
 import { cardAddress } from "./lesson/card.js";
 import { policyScript } from "./policy.js";
-
-const FRAME = web("src/exercises/confined.frame.ts");
 
 export const title = JSON.parse(text("content/en/site.json"))["page.title"];
 
@@ -25,7 +22,7 @@ export async function indexPage({ entry, styles, chunks }, icon, claudeOrigin) {
 
 async function pagePolicy(claudeOrigin) {
   // A srcdoc frame inherits this policy, so the one script of the exercises' frame is allowed by its hash.
-  const frame = existsSync(FRAME) ? await script(FRAME) : "";
+  const frame = await script("src/exercises/confined.frame.ts");
   return [
     "default-src 'none'",
     `script-src 'self' 'wasm-unsafe-eval' '${integrity(frame)}'`,

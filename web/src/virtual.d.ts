@@ -24,9 +24,8 @@ declare module "virtual:source" {
 
 /** Kept apart from the exercises themselves, so that links and menus can name them without loading them. */
 declare module "virtual:exercise-ids" {
-  /** The name of a folder in py/wholeturn/_exercises. */
-  export type ExerciseId = string;
-  export const exerciseIds: readonly [ExerciseId, ...ExerciseId[]];
+  /** The names of the folders in py/wholeturn/_exercises. */
+  export const exerciseIds: readonly [string, ...string[]];
 }
 
 declare module "virtual:lesson-choices" {

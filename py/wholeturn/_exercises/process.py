@@ -1,7 +1,7 @@
 """Marks code on the command line, with harness.py in a child process.
 
 This keeps a mistake, or a trick, from reaching the grader or the next file. It is not a sandbox: the child
-has the rights of whoever runs the command. web/src/exercises/interpreter.ts does the same job in the page.
+has the rights of whoever runs the command. web/src/exercises/confined.ts does the same job in the page.
 """
 
 import os

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NotRequired, TypedDict
 
 from wholeturn._model.history import History
-from wholeturn._trimming.options import SUMMARY_TOKENS, Options
+from wholeturn._trimming.options import OPTIONS, SUMMARY_TOKENS, Options
 from wholeturn._trimming.plan import Plan
 
 from .fates import Fates
@@ -15,6 +15,12 @@ from .protocol import Group, Settings
 from .session import Session, offline_ladder, options_from
 
 _SHARED = ("reserve", "pin", "pin_latest_user", "thinking")
+# Choosing a strategy takes out the options of any other. The names of exempt tools are the user's, and stay.
+_REPLACED = [
+    name
+    for name, option in OPTIONS.items()
+    if option.group != "reading" and option.kind not in ("names", "callable") and name not in _SHARED
+]
 # Quotes as keyboards make them, and the Arabic letters that stand in for Persian ones.
 _SPELLING = str.maketrans("“”«»‘’يك\u200c", '""""\'\'یک ')
 
@@ -38,6 +44,7 @@ class Strategy(TypedDict):
 
 class Strategies(TypedDict):
     strategies: list[Strategy]
+    replaces: list[str]  # The options to take out when one of them is chosen.
     isAbsent: bool  # The phrase to follow is not in the history at all.
 
 
@@ -45,6 +52,7 @@ def panel(session: Session, find: str) -> Strategies:
     phrase = _phrase_in(session.history, find)
     return {
         "strategies": list(_strategies(session, phrase)),
+        "replaces": _REPLACED,
         "isAbsent": phrase is None and bool(find.strip()) and session.history.format.has_text,
     }
 

@@ -1,9 +1,9 @@
 /** The lesson as static pages: whole and step by step, in each language. */
 import { execFileSync } from "node:child_process";
 import { bundleLesson, moduleOf } from "../bundle.js";
+import { LANGUAGES } from "../catalogues.js";
 import { text, web } from "../files.js";
 import { policyScript } from "../policy.js";
-import { LANGUAGES } from "../virtual.js";
 import { cardAddress, cardImage } from "./card.js";
 import { choiceTexts, keyOf, render, STEPS, sourceOf, titleOf } from "./markdown.js";
 import { comparison, cut } from "./tokens.js";

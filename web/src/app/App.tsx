@@ -3,11 +3,11 @@ import { Playground } from "../playground/Playground";
 import { PythonStatus } from "../playground/PythonStatus";
 import { linkProblem } from "../state/links/open";
 import { goTo, lessonLink, place, themeOptions } from "../state/place";
-import { Select } from "../ui/choices";
+import { Select } from "../ui/fields";
 import { t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { WithTerms } from "../ui/Term";
-import { Header, QuestionHeader } from "./Header";
+import { Header, HeaderWithoutMenus } from "./Header";
 
 const FullPageLink = lazy(async () => (await import("../sharing/FullPageLink")).FullPageLink);
 const Exercises = lazy(async () => (await import("../exercises/Exercises")).Exercises);
@@ -16,38 +16,38 @@ const Instructor = lazy(async () => (await import("../teach/Instructor")).Instru
 const Solving = lazy(async () => (await import("../teach/solve/Solving")).Solving);
 
 export function App() {
-  const { exercise, embed: compact = false, edit = false, predict, teach, assignment } = place.value;
-  const isQuestion = Boolean(predict && !exercise);
-  const isAlone = Boolean(isQuestion || teach || assignment); // Without the playground's menus.
+  const { exercise, embed: compact, predict, teach, assignment } = place.value;
+  const hasMenus = !teach && !assignment && (exercise || !predict);
   return (
     <div class={compact ? "page compact" : "page"}>
-      {!compact && (isAlone ? <QuestionHeader /> : <Header />)}
+      {!compact && (hasMenus ? <Header /> : <HeaderWithoutMenus />)}
       <main class="stack">
         {compact && <h1 class="unseen">{t("page.title")}</h1>}
-        {!compact && !exercise && !isAlone && <Invitation />}
+        {!compact && !exercise && hasMenus && <Invitation />}
         {linkProblem.value && (
           <p class="notice error" role="alert">
             {t(`link.${linkProblem.value}`)}
           </p>
         )}
-        {assignment ? (
-          <Solving packed={assignment} />
-        ) : teach ? (
-          <Instructor page={teach} />
-        ) : exercise ? (
-          <Exercises id={exercise} compact={compact} onChoose={(exercise) => goTo({ exercise })} />
-        ) : isQuestion ? (
-          <>
-            <PredictScreen />
-            <PythonStatus />
-          </>
-        ) : (
-          <Playground compact={compact} editable={!compact || edit} />
-        )}
+        <Screen />
       </main>
       {/* A framed assignment leads to no full page, where its work and its LMS would be out of reach. */}
-      <footer class="line hint">{compact ? !assignment && <FullPageLink /> : <Colophon />}</footer>
+      <footer class="line hint">{compact ? !assignment && <FullPageLink /> : <Footer />}</footer>
     </div>
+  );
+}
+
+function Screen() {
+  const { exercise, embed: compact = false, edit = false, predict, teach, assignment } = place.value;
+  if (assignment) return <Solving packed={assignment} />;
+  if (teach) return <Instructor page={teach} />;
+  if (exercise) return <Exercises id={exercise} compact={compact} />;
+  if (!predict) return <Playground compact={compact} editable={!compact || edit} />;
+  return (
+    <>
+      <PredictScreen />
+      <PythonStatus />
+    </>
   );
 }
 
@@ -59,7 +59,7 @@ function Invitation() {
   );
 }
 
-function Colophon() {
+function Footer() {
   return (
     <>
       <Select

@@ -4,6 +4,7 @@ import { openExample } from "../state/links/open";
 import { example } from "../state/store";
 import { language, t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
+import "./examples.css";
 
 export function ExampleList({ onChoice }: { onChoice(): void }) {
   function choose(name: string) {

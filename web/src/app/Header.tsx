@@ -1,8 +1,8 @@
+import { exerciseIds } from "virtual:exercise-ids";
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { exerciseIds } from "../state/exerciseIds";
 import { goTo, lessonLink, loadLanguage, place } from "../state/place";
-import { language, languages, t } from "../ui/i18n";
+import { language, languageOptions, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { ExamplesMenu } from "./ExamplesMenu";
 
@@ -69,8 +69,8 @@ export function Header() {
   );
 }
 
-/** A question has no menus, since an example's name or a preview could give its answer away. */
-export function QuestionHeader() {
+/** For a question or an assignment, where an example's name or a preview could give an answer away. */
+export function HeaderWithoutMenus() {
   return (
     <header class="masthead plain">
       <h1 dir="ltr">wholeturn</h1>
@@ -82,9 +82,9 @@ export function QuestionHeader() {
 function OtherLanguages() {
   return (
     <>
-      {Object.entries(languages)
+      {languageOptions
         .filter(([code]) => code !== language.value)
-        .map(([code, { name }], position) => (
+        .map(([code, name], position) => (
           // Keyed by position, so that the focus stays when the button becomes the other language's.
           <button
             key={position}

@@ -4,11 +4,12 @@ import { python } from "../engine/client";
 import { CodeEditor } from "../ui/CodeEditor";
 import { download } from "../ui/download";
 import { t } from "../ui/i18n";
+import { lastLine } from "../ui/lastLine";
 import { Prose } from "../ui/Prose";
 import type { Desk } from "./desk";
 import { Evidence, Verdict } from "./MarkView";
 import { prepare, Unstarted } from "./marker";
-import { pythonEditing } from "./python";
+import { pythonEditing } from "./pythonEditing";
 
 /** The editor, its buttons, and the result of the last run. */
 export function Editor({ desk, onRun }: { desk: Desk; onRun(): void }) {
@@ -87,7 +88,7 @@ function NotRun({ error }: { error: Unstarted }) {
       <p>
         {t(`python.failed.${error.reason}`)} {t("exercises.retry")}
       </p>
-      <code>{error.message.trim().split("\n").at(-1)}</code>
+      <code>{lastLine(error.message)}</code>
     </div>
   );
 }

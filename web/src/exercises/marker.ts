@@ -5,12 +5,12 @@
 import { effect } from "@preact/signals";
 import { python } from "../engine/client";
 import type { GradingStep, Mark } from "../engine/protocol";
-import { Interpreter, openFrame, Unstarted } from "./interpreter";
+import { ConfinedPython, openFrame, Unstarted } from "./confined";
 
 export type { Mark };
 export { Unstarted };
 
-export interface Submission {
+interface Submission {
   exercise: string;
   code: string;
   /** Draws the cases. Learners see those of 0. */
@@ -19,14 +19,14 @@ export interface Submission {
 
 let frame: Promise<HTMLIFrameElement> | undefined;
 /** Interpreters that are started, or starting, and have run no code. */
-let spares: Promise<Interpreter>[] = [];
+let spares: Promise<ConfinedPython>[] = [];
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Waits its turn. Bad code gets a mark of 0, and only a Python that fails to start makes this reject. */
 export function mark(submission: Submission, onStarted?: () => void): Promise<Mark> {
   return inTurn(async () => {
     prepare();
-    const [, interpreter] = await Promise.all([graderReady(), spares[0] as Promise<Interpreter>]);
+    const [, interpreter] = await Promise.all([graderReady(), spares[0] as Promise<ConfinedPython>]);
     spares.shift();
     keepReady(2); // Starting one takes about twice as long as marking with it.
     onStarted?.();
@@ -48,7 +48,7 @@ export function prepare(): void {
 function keepReady(count: number): void {
   frame ??= openFrame();
   while (spares.length < count) {
-    const starting = frame.then(Interpreter.start);
+    const starting = frame.then(ConfinedPython.start);
     spares.push(starting);
     // The next run tries again. It waits for the present one, whose interpreter is in the same frame.
     starting.catch(() => inTurn(async () => spares.includes(starting) && discard()));
@@ -75,7 +75,7 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return done;
 }
 
-async function examine({ exercise, code, seed = 0 }: Submission, interpreter: Interpreter): Promise<Mark> {
+async function examine({ exercise, code, seed = 0 }: Submission, interpreter: ConfinedPython): Promise<Mark> {
   let step = (await python.call("grade", { exercise, code, seed })) as GradingStep;
   while (!step.mark) {
     const replies = await interpreter.answer(step.jobs);

@@ -2,7 +2,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { SavedWork } from "../host/SavedWork";
 
-export interface Work {
+export interface ExerciseWork {
   code: string;
   /** How many hints are open. */
   hints: number;
@@ -16,24 +16,23 @@ export interface Work {
 
 /** Where one exercise's work is kept. With no `code` in it, the learner is shown the starter. */
 export interface WorkStorage {
-  work: ReadonlySignal<Partial<Work>>;
-  update(change: Partial<Work>): void;
+  work: ReadonlySignal<Partial<ExerciseWork>>;
+  update(change: Partial<ExerciseWork>): void;
   /** False while the work lasts only as long as the page. */
   saving: ReadonlySignal<boolean>;
 }
 
 const opened = new Map<string, WorkStorage>();
 
-export const exerciseKey = (id: string) => `wholeturn.exercise.v1.${id}`;
-
-/** The work under `key`. There is one object for each key, so work outlives its view even with no storage. */
-export function savedWork(key: string): WorkStorage {
-  const storage = opened.get(key) ?? new SavedWork<Partial<Work>>(key, {}, checked);
-  opened.set(key, storage);
+/** There is one object for each exercise, so that its work outlives its view even with no storage. */
+export function workOn(id: string): WorkStorage {
+  const storage =
+    opened.get(id) ?? new SavedWork<Partial<ExerciseWork>>(`wholeturn.exercise.v1.${id}`, {}, checked);
+  opened.set(id, storage);
   return storage;
 }
 
-function checked(data: unknown): Partial<Work> {
+function checked(data: unknown): Partial<ExerciseWork> {
   const { code, hints, passed, attempted, discarded } = Object(data);
   const text = (value: unknown) => (typeof value === "string" ? value : undefined);
   return {

@@ -103,7 +103,7 @@ export function Switch<T>({ label, value, options, onChange }: SwitchProps<T>) {
   );
 }
 
-export type Tone = "plain" | "good" | "bad";
+type Tone = "plain" | "good" | "bad";
 
 /** What has just happened, in a sentence. A screen reader says it, and so need not read the drawing. */
 export function Status({

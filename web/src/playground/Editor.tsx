@@ -1,16 +1,18 @@
 import { computed, useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { answer, problem, stale } from "../state/answer";
 import { rehearseWhenQuiet } from "../state/ask";
 import { type Doc, withError, withOtherText } from "../state/document";
 import { change, text } from "../state/store";
+import { FileButton } from "../ui/FileButton";
 import { say, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { Prose } from "../ui/Prose";
 import { Term } from "../ui/Term";
 import { Notices } from "./Notices";
 import { type Cursor, isLarge, TextArea } from "./TextArea";
-import { useUndoKeys, Work } from "./Work";
+import { UndoBar } from "./UndoBar";
+import { useUndoKeys } from "./undoKeys";
 
 const LargeEditor = lazy(async () => (await import("./LargeEditor")).LargeEditor);
 
@@ -32,7 +34,6 @@ async function readFile(file: File): Promise<{ content: string } | { refusal: st
 }
 
 export function Editor() {
-  const picker = useRef<HTMLInputElement>(null);
   /** A file that was refused. That is said for as long as the text is the one that it was to replace. */
   const refused = useSignal<{ refusal: string; name: string; over: string } | null>(null);
   const jump = useSignal<Cursor | undefined>(undefined);
@@ -62,18 +63,7 @@ export function Editor() {
       <div class="line">
         <h2>{t("editor.name")}</h2>
         <FormatName />
-        <button type="button" onClick={() => picker.current?.click()}>
-          {t("editor.open")}
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={async ({ currentTarget }) => {
-            await open(currentTarget.files?.[0]);
-            currentTarget.value = "";
-          }}
-        />
+        <FileButton label={t("editor.open")} onChoose={([file]) => open(file)} />
       </div>
       {large.value ? (
         <div class="large">
@@ -92,7 +82,7 @@ export function Editor() {
       </div>
       <Notices />
       <p class="hint">{t("editor.hint")}</p>
-      <Work />
+      <UndoBar />
     </div>
   );
 }

@@ -4,7 +4,8 @@ import { useEffect, useLayoutEffect, useMemo, useReducer, useRef } from "preact/
 import type { Row as RowData } from "../engine/protocol";
 import { rowWindow } from "../state/answer";
 import { t } from "../ui/i18n";
-import { Row, spotlight } from "./Row";
+import { Row } from "./Row";
+import { spotlight } from "./spotlight";
 
 /** Rows are asked for in blocks, so that a short scroll needs no new answer. */
 const BLOCK = 10;

@@ -4,9 +4,10 @@ import { useSignal } from "@preact/signals";
 import { OPTIONS, type Settings } from "../engine/protocol";
 import { answer } from "../state/answer";
 import { setSettings, settings } from "../state/store";
-import { Check, Select, TextField } from "../ui/choices";
+import { Check, Select, TextField } from "../ui/fields";
 import { t } from "../ui/i18n";
 import { NumberField } from "./NumberField";
+import "./options.css";
 
 type Name = keyof Settings;
 

@@ -1,6 +1,7 @@
 import { python } from "../engine/client";
 import { outdated } from "../host/deployment";
 import { t } from "../ui/i18n";
+import { lastLine } from "../ui/lastLine";
 import "./pythonStatus.css";
 
 /**
@@ -35,7 +36,7 @@ export function PythonStatus({ slim = false }) {
   return (
     <div class="notice error line" role="alert">
       <span>{t(`python.failed.${now.reason}`)}</span>
-      {now.detail && <code>{now.detail.trim().split("\n").at(-1)}</code>}
+      {now.detail && <code>{lastLine(now.detail)}</code>}
       <button type="button" onClick={() => python.start()}>
         {t("python.retry")}
       </button>

@@ -1,29 +1,12 @@
-import { computed, effect, signal, useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import type { Row as RowData } from "../engine/protocol";
-import { ask } from "../state/ask";
-import { useDerived } from "../state/derived";
-import { withPin } from "../state/document";
-import { change, doc, settings, text } from "../state/store";
-import { Check } from "../ui/choices";
 import { number, t } from "../ui/i18n";
+import { OpenedMessage } from "./details";
 import { FindingText } from "./FindingText";
+import { showRow, spotlight } from "./spotlight";
 
-/** The row to bring into view. Each new object does so again. */
-export const spotlight = signal<{ index: number } | null>(null);
 /** The other halves of the pairs in the row under the pointer. */
 const partners = signal<number[]>([]);
-
-// The message that the API's error names is lit, and no row stays lit once the text has changed.
-const refusal = computed(() => doc.value.refusal);
-effect(() => {
-  void text.value;
-  const index = typeof refusal.value === "object" ? refusal.value.index : null;
-  spotlight.value = index === null ? null : { index };
-});
-
-export function showRow(index: number): void {
-  spotlight.value = { index };
-}
 
 /** `real` rows come from a provider's format: they have content, and pairs that need not be neighbours. */
 export function Row({ row, real }: { row: RowData; real: boolean }) {
@@ -88,23 +71,8 @@ export function Row({ row, real }: { row: RowData; real: boolean }) {
         {row.findings.map((finding, position) => (
           <FindingText key={position} {...finding} />
         ))}
-        {real && open.value && <Opened index={row.index} />}
+        {real && open.value && <OpenedMessage index={row.index} />}
       </div>
     </>
-  );
-}
-
-function Opened({ index }: { index: number }) {
-  const { value: reply } = useDerived([index, text.value], () => ask(doc.peek(), "message", { index }));
-  const shown = reply?.problem ? undefined : reply;
-  const isPinned = settings.value.pin?.includes(index) ?? false;
-  const pin = (on: boolean) => change((doc) => withPin(doc, index, on));
-
-  return (
-    <div class="opened stack">
-      <Check label={t("row.pin")} checked={isPinned} onChange={pin} />
-      <pre class="wrap">{shown?.text ?? "…"}</pre>
-      {Boolean(shown?.cut) && <p class="hint">{t("row.cut", { count: shown?.cut ?? 0 })}</p>}
-    </div>
   );
 }

@@ -3,7 +3,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { type Answer, isLong } from "../state/answer";
 import { number, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
-import { Row, spotlight } from "./Row";
+import { Row } from "./Row";
+import { spotlight } from "./spotlight";
 
 const loadLongList = async () => (await import("./LongList")).LongList;
 const LongList = lazy(loadLongList);
@@ -12,11 +13,14 @@ effect(() => {
   if (isLong.value) loadLongList().catch(() => null);
 });
 
+/** Every request starts with a few tokens, which deserve no row of their own. */
+const BARE_REQUEST = 10;
+
 export function Rows({ rows, sheet }: Answer) {
   const real = !sheet.schematic;
   return (
     <div class={`rows ${real ? "real" : ""}`}>
-      {sheet.fixed > 10 && (
+      {sheet.fixed > BARE_REQUEST && (
         <div class="row">
           <span class="what">{t("row.fixed")}</span>
           <span class="tokens">{number(sheet.fixed)}</span>

@@ -1,28 +1,27 @@
 import "virtual:words/exercises";
 import "virtual:words/examples";
 import "virtual:words/sharing";
+import { exerciseIds } from "virtual:exercise-ids";
 import { lessonSteps } from "virtual:lesson-steps";
 import { useSignal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { originals } from "../state/examples";
-import { exerciseIds } from "../state/exerciseIds";
 import { place, themeOptions } from "../state/place";
 import { example } from "../state/store";
-import { Check, Select } from "../ui/choices";
-import { language, languages, t } from "../ui/i18n";
-import { type Choices, isHistory, useEmbed } from "./choices";
+import { Dialog } from "../ui/Dialog";
+import { Check, Select } from "../ui/fields";
+import { language, languageOptions, t } from "../ui/i18n";
 import { useConsent } from "./consent";
-import { holdsOwnText } from "./current";
+import { holdsOwnText } from "./currentLink";
 import { useHeight } from "./height";
 import { NoLink } from "./NoLink";
 import { Preview } from "./Preview";
 import { Privacy } from "./Privacy";
 import { Snippet } from "./Snippet";
+import { type Choices, isHistory, useEmbed } from "./useEmbed";
 import "./sharing.css";
 
 export function EmbedDialog({ onClose }: { onClose(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   const choices = useSignal<Choices>({
     what: place.value.exercise ? `exercise:${place.value.exercise}` : "current",
     lang: language.value,
@@ -42,13 +41,7 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
   const edit = canEdit && choices.value.edit;
 
   return (
-    <dialog ref={dialog} class="embed" aria-labelledby="embed-title" onClose={onClose}>
-      <div class="line heading">
-        <h2 id="embed-title">{t("embed.name")}</h2>
-        <button type="button" class="quiet" onClick={() => dialog.current?.close()}>
-          {t("page.close")}
-        </button>
-      </div>
+    <Dialog class="embed" title={t("embed.name")} onClose={onClose}>
       <div class="stack choices">
         <Select
           label={t("embed.what")}
@@ -59,10 +52,7 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
         <Select
           label={t("embed.language")}
           value={lang}
-          options={[
-            ...Object.entries(languages).map(([code, entry]): [string, string] => [code, entry.name]),
-            ["", t("theme.auto")],
-          ]}
+          options={[...languageOptions, ["", t("theme.auto")]]}
           onChange={(lang) => choose({ lang })}
         />
         {what.startsWith("step:") && !lang && <p class="hint">{t("embed.step-language")}</p>}
@@ -84,7 +74,7 @@ export function EmbedDialog({ onClose }: { onClose(): void }) {
         )}
       </div>
       <Result choices={{ ...choices.value, edit, predict: predict && ofHistory }} withText={withText} />
-    </dialog>
+    </Dialog>
   );
 }
 

@@ -1,9 +1,9 @@
 import { useEffect } from "preact/hooks";
 import { isPreview } from "../host/frame";
-import { writeLink } from "../state/links/fragment";
+import { writeLink } from "../state/links/write";
 import { place } from "../state/place";
 import { t } from "../ui/i18n";
-import { useCurrentLink } from "./current";
+import { useCurrentLink } from "./currentLink";
 
 /** Leads from an embed, as the reader has set it, to the same on the full page. */
 export function FullPageLink() {

@@ -1,5 +1,5 @@
 import { t } from "../ui/i18n";
-import type { Current } from "./current";
+import type { Current } from "./currentLink";
 
 /** Why there is nothing to copy. */
 export function NoLink({ reason }: { reason: Extract<Current, string> }) {

@@ -1,7 +1,7 @@
 import { settings } from "../state/store";
-import { Check } from "../ui/choices";
+import { Check } from "../ui/fields";
 import { t } from "../ui/i18n";
-import { holdsOwnText, usesText } from "./current";
+import { holdsOwnText, usesText } from "./currentLink";
 
 interface Props {
   withText: boolean;
@@ -10,17 +10,14 @@ interface Props {
 
 /** What a link to the user's own history holds. */
 export function Privacy({ withText, onChange }: Props) {
+  if (!holdsOwnText()) return null;
   return (
     <>
-      {holdsOwnText() && (
-        <>
-          <Check label={t("share.with-text")} checked={withText} onChange={onChange} />
-          <p class="hint">
-            {t(withText ? "share.holds-text" : "share.holds-sizes")}{" "}
-            {!withText && usesText(settings.value) && t("share.loses-options")}
-          </p>
-        </>
-      )}
+      <Check label={t("share.with-text")} checked={withText} onChange={onChange} />
+      <p class="hint">
+        {t(withText ? "share.holds-text" : "share.holds-sizes")}{" "}
+        {!withText && usesText(settings.value) && t("share.loses-options")}
+      </p>
     </>
   );
 }

@@ -1,15 +1,15 @@
 import "virtual:words/sharing";
 import { useSignal } from "@preact/signals";
-import { writeLink } from "../state/links/fragment";
+import { writeLink } from "../state/links/write";
 import { place } from "../state/place";
 import { CopyButton } from "../ui/CopyButton";
-import { Check } from "../ui/choices";
+import { Check } from "../ui/fields";
 import { t } from "../ui/i18n";
 import { useConsent } from "./consent";
-import { useCurrentLink } from "./current";
+import { useCurrentLink } from "./currentLink";
 import { NoLink } from "./NoLink";
 import { Privacy } from "./Privacy";
-import { useQuestion } from "./question";
+import { useQuestionLink } from "./questionLink";
 import "./sharing.css";
 
 /** Chat programs and mail cut longer links off. */
@@ -20,7 +20,7 @@ export function Share({ onClose }: { onClose(): void }) {
   const current = useCurrentLink(withText);
   const { exercise, lang, theme } = place.value;
   const predict = useSignal(false);
-  const history = useQuestion(current, predict.value);
+  const history = useQuestionLink(current, predict.value);
   const content = exercise ? { exercise, settings: {}, panel: {} } : history;
   const link = typeof content === "string" ? "" : writeLink({ ...content, lang, theme });
 

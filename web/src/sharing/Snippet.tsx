@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { CopyButton } from "../ui/CopyButton";
 import { t } from "../ui/i18n";
+import { Tabs } from "../ui/Tabs";
 import { type Embed, SNIPPETS } from "./snippets";
 
 type Syntax = keyof typeof SNIPPETS;
@@ -14,20 +15,13 @@ export function Snippet({ embed }: { embed: Embed | undefined }) {
   const script = `<script src="${new URL("embed.js", location.href)}"></script>`;
   return (
     <>
-      <div class="tabs">
-        {(Object.keys(SNIPPETS) as Syntax[]).map((name) => (
-          <button
-            key={name}
-            type="button"
-            aria-pressed={name === syntax.value}
-            onClick={() => {
-              syntax.value = name;
-            }}
-          >
-            {name}
-          </button>
-        ))}
-      </div>
+      <Tabs
+        value={syntax.value}
+        options={(Object.keys(SNIPPETS) as Syntax[]).map((name) => [name, name])}
+        onChange={(name) => {
+          syntax.value = name;
+        }}
+      />
       {code ? (
         <textarea class="code" dir="ltr" readOnly rows={7} aria-label={t("embed.snippet")} value={code} />
       ) : (

@@ -2,6 +2,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Crashed, python } from "../engine/client";
 import type { Problem, Row, View } from "../engine/protocol";
+import { lastLine } from "../ui/lastLine";
 import { ask } from "./ask";
 import { coalesced } from "./derived";
 import type { Doc } from "./document";
@@ -88,8 +89,7 @@ export const refresh = coalesced(async () => {
   try {
     await compute().catch(retryOnce);
   } catch (error) {
-    const reason = String((error as Error).message.trim().split("\n").at(-1));
-    failure.value = { reason, text: text.peek() };
+    failure.value = { reason: lastLine((error as Error).message), text: text.peek() };
   } finally {
     stage.value = null;
   }

@@ -75,6 +75,10 @@ export function withBudget(doc: Doc, budget: number): Doc {
   return { ...doc, budget, edit: doc.edit && { ...doc.edit, budgetSetOver: doc.text }, measured: undefined };
 }
 
+/** The changes that take these options out. */
+export const without = (names: string[]): SettingChanges =>
+  Object.fromEntries(names.map((name) => [name, undefined]));
+
 /** An option that is undefined or empty is taken out. */
 export function withSettings(doc: Doc, changes: SettingChanges): Doc {
   const entries = Object.entries({ ...doc.settings, ...changes });
@@ -147,7 +151,7 @@ export function withRepair(doc: Doc, { text, settings, ...repair }: Repair): Doc
 /** Puts in another error, and takes back what the last one had set. */
 export function withError(doc: Doc, error: string): Doc {
   const last = doc.refusal === "unread" ? undefined : doc.refusal;
-  const unset = Object.fromEntries(Object.keys(last?.settings ?? {}).map((name) => [name, undefined]));
+  const unset = without(Object.keys(last?.settings ?? {}));
   const refusal = error.trim() ? "unread" : undefined;
   return { ...withSettings(doc, unset), error, refusal, confirmed: undefined };
 }

@@ -5,6 +5,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Doc } from "./document";
 import { type Place, place } from "./place";
+import { nameFirstEntry, STORAGE_KEY } from "./scope";
 import { apiKey, doc, hasWork, NO_WORK, roomFor, type Work, work } from "./store";
 
 const VERSION = 1;
@@ -20,31 +21,6 @@ interface Saved extends Pick<Work, "past" | "future" | "entry" | "entries"> {
 
 /** Why the work is not being kept. */
 export const unsaved = signal<"too-large" | "denied" | "newer" | "damaged" | null>(null);
-
-const isFramed = parent !== window;
-
-/** Where a frame stands among the frames of the page around it, which any origin may ask. */
-function position(frame: Window): string {
-  const { parent } = frame;
-  if (parent === frame) return "";
-  return `${position(parent)}.${Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(frame)}`;
-}
-
-const checksum = (text: string) => [...text].reduce((sum, c) => (31 * sum + c.charCodeAt(0)) >>> 0, 0);
-
-/** In a SCORM package, who is signed in. */
-const learner = (frameElement as HTMLElement | null)?.dataset.learner ?? "";
-/** A frame is known by its place on its host's page and by its link, so no two embeds share their work. */
-const scope: string =
-  history.state?.scope ??
-  (isFramed ? `frame${position(window)}.${checksum(document.referrer + location.hash + learner)}` : "tab");
-const KEY = `wholeturn.work:${location.pathname.replace(/index\.html$/, "")}:${scope}`;
-
-/** The id of the entry on show in the browser's history, which gets one here if it is new. */
-export function currentEntry(): string {
-  if (!history.state?.entry) history.replaceState({ scope, entry: Math.random().toString(36).slice(2) }, "");
-  return history.state.entry;
-}
 
 function encode(saved: Saved): string {
   const texts = new Map<string, number>();
@@ -79,7 +55,7 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
 }
 
 function restore(): void {
-  const stored = withStorage((storage) => storage.getItem(KEY));
+  const stored = withStorage((storage) => storage.getItem(STORAGE_KEY));
   if (stored === undefined) unsaved.value = "denied";
   if (!stored) return;
   const saved = decode(stored);
@@ -100,7 +76,7 @@ function save(): void {
   const { lang, theme, embed } = place.peek();
   const look = embed ? {} : { lang, theme };
   if (!hasWork.peek() && !look.lang && !look.theme) {
-    withStorage((storage) => storage.removeItem(KEY));
+    withStorage((storage) => storage.removeItem(STORAGE_KEY));
     return;
   }
   for (const room of ROOMS) {
@@ -115,7 +91,7 @@ function save(): void {
       future: future.filter(fits),
       look,
     });
-    if (withStorage((storage) => storage.setItem(KEY, stored) ?? true)) {
+    if (withStorage((storage) => storage.setItem(STORAGE_KEY, stored) ?? true)) {
       unsaved.value = isKept ? null : "too-large";
       return;
     }
@@ -125,8 +101,7 @@ function save(): void {
 
 /** Restores what this tab or frame has saved, and saves from now on. */
 export function keepWork(): void {
-  // When its host is reloaded, a frame may start anew without its entry, so the first one has a fixed id.
-  if (isFramed && !history.state) history.replaceState({ scope, entry: "first" }, "");
+  nameFirstEntry();
   restore();
   effect(() => {
     void [work.value, place.value];
@@ -146,7 +121,7 @@ export function keepWork(): void {
 
 /** Deletes all that was typed here, from the page and from the browser. Open the address again after it. */
 export function forgetWork(): void {
-  withStorage((storage) => storage.removeItem(KEY));
+  withStorage((storage) => storage.removeItem(STORAGE_KEY));
   apiKey.value = "";
   work.value = { ...NO_WORK, entry: work.peek().entry };
   if (unsaved.peek() !== "denied") unsaved.value = null;

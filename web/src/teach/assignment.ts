@@ -1,14 +1,14 @@
 /** An assignment's parts and its link. py/wholeturn/_assignments reads the format. */
 import "virtual:words/exercises";
 import "virtual:words/predict";
+import { exerciseIds } from "virtual:exercise-ids";
 import { choiceTexts } from "virtual:lesson-choices";
 import { lessonSteps } from "virtual:lesson-steps";
 import type { Assignment, OpenedAssignment } from "../engine/protocol";
-import { exerciseIds } from "../state/exerciseIds";
 import { readPlace } from "../state/links/fragment";
 import { unpack } from "../state/links/packing";
 import { language, number, t } from "../ui/i18n";
-import { call, refusal } from "./python";
+import { call, refusal } from "./calls";
 
 export type Part = Assignment["parts"][number];
 

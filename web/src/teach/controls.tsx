@@ -1,12 +1,13 @@
 /** What the three screens share. */
 import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
 import type { Assignment, OpenedAssignment } from "../engine/protocol";
-import { TextField } from "../ui/choices";
+import { FileButton } from "../ui/FileButton";
+import { TextField } from "../ui/fields";
 import { type Sentence, say, t } from "../ui/i18n";
 import { Prose } from "../ui/Prose";
 import { openLink, openText } from "./assignment";
-import { attempt, readable } from "./python";
+import { attempt } from "./calls";
+import { readable } from "./files";
 
 export function Reason({ of }: { of: Sentence | undefined }) {
   if (!of) return null;
@@ -14,36 +15,6 @@ export function Reason({ of }: { of: Sentence | undefined }) {
     <p class="notice error" role="alert">
       <Prose text={say(of)} />
     </p>
-  );
-}
-
-interface FileProps {
-  label: string;
-  testId: string;
-  multiple?: boolean;
-  onChoose(files: File[]): void;
-}
-
-/** The browser's own button speaks the browser's language, and not the page's. */
-export function FileButton({ label, testId, multiple, onChoose }: FileProps) {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <button type="button" onClick={() => input.current?.click()}>
-        {label}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        multiple={multiple}
-        data-testid={testId}
-        onChange={({ currentTarget }) => {
-          onChoose([...(currentTarget.files ?? [])]);
-          currentTarget.value = ""; // So that the same file can be chosen again.
-        }}
-      />
-    </>
   );
 }
 

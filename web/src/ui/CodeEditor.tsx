@@ -97,5 +97,5 @@ export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo 
     view.current.focus();
   }, [jumpTo]);
 
-  return <div class="code-editor" dir="ltr" ref={host} />;
+  return <div dir="ltr" ref={host} />;
 }

@@ -10,6 +10,11 @@ export const languages: Record<string, { name: string }> = {
   en: { name: english["language.name"] ?? "" },
   ...translations,
 };
+export const languageOptions = Object.entries(languages).map(([code, { name }]): [string, string] => [
+  code,
+  name,
+]);
+
 const localeFor = (code: string, catalogue: typeof english) => ({
   code,
   catalogue,

@@ -1,7 +1,7 @@
 /** A SCORM package for something other than the exercises, made in the browser from the one that was built. */
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
-export interface Activity {
+interface Activity {
   title: string;
   /** What the launcher opens: the part of a link after its "#". */
   fragment: string;

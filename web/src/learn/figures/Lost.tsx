@@ -1,5 +1,5 @@
 /** What the model has to go on, as the budget falls. */
-import { Check } from "../../ui/choices";
+import { Check } from "../../ui/fields";
 import { t } from "../../ui/i18n";
 import { type Group, keeping } from "../../ui/picture/groups";
 import { Picture } from "../../ui/picture/Picture";

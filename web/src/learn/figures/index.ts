@@ -1,10 +1,11 @@
 import { type ComponentType, h } from "preact";
 import { Budget } from "./Budget";
-import { Cache, Prefix } from "./Cache";
+import { Cache } from "./Cache";
 import { Cut, Shortcut } from "./Cut";
 import { Growth } from "./Growth";
 import { Lost } from "./Lost";
 import { Measure } from "./Measure";
+import { Prefix } from "./Prefix";
 import { Run } from "./Run";
 import { Strategies } from "./Strategies";
 import { Sentence, Tokens } from "./Tokens";

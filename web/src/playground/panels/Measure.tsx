@@ -5,7 +5,7 @@ import { ask } from "../../state/ask";
 import { useDerived } from "../../state/derived";
 import type { Doc } from "../../state/document";
 import { apiKey, doc, setSettings, settings } from "../../state/store";
-import { TextField } from "../../ui/choices";
+import { TextField } from "../../ui/fields";
 import { number, t } from "../../ui/i18n";
 import { measure, NotMeasured } from "./measuring";
 

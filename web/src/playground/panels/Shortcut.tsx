@@ -4,7 +4,7 @@ import { Fragment } from "preact";
 import type { Shortcut as Comparison } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
 import { panel, setPanel } from "../../state/store";
-import { Check } from "../../ui/choices";
+import { Check } from "../../ui/fields";
 import { number, t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { NumberField } from "../NumberField";

@@ -1,13 +1,14 @@
 /** Where the tokens went: a bar for each part of the history, which opens to its largest messages. */
+import "virtual:words/details";
 import "virtual:words/spending";
 import { useSignal } from "@preact/signals";
 import type { Holder, Spent } from "../../engine/protocol";
 import { type Answer, stale } from "../../state/answer";
-import { askAside } from "../../state/ask";
+import { askAside } from "../../state/askAside";
 import { useDerived } from "../../state/derived";
-import { setPanel } from "../../state/store";
-import { language, number, t } from "../../ui/i18n";
-import { showRow } from "../Row";
+import { number, t } from "../../ui/i18n";
+import { percent } from "../replay/figures";
+import { showRow } from "../spotlight";
 import { WithPython } from "../WithPython";
 import "./spending.css";
 
@@ -66,14 +67,13 @@ function Parts({ doc }: Answer) {
 }
 
 function Part({ part, total, most }: { part: Spent; total: number; most: number }) {
-  const share = (part.tokens / total).toLocaleString(language.value, { style: "percent" });
   const bar = (
     <span class="spent">
       <span class="name">
         {t(`spending.kind.${part.kind}`)} {part.tool && <code>{part.tool}</code>}
       </span>
       <span>{number(part.tokens)}</span>
-      <span class="hint">{share}</span>
+      <span class="hint">{percent(part.tokens / total)}</span>
       <i style={{ inlineSize: `${(100 * part.tokens) / most}%` }} />
     </span>
   );
@@ -89,15 +89,11 @@ function Part({ part, total, most }: { part: Spent; total: number; most: number 
 }
 
 function Messages({ holders }: { holders: Holder[] }) {
-  function show(index: number) {
-    setPanel({ tab: "turns" });
-    showRow(index);
-  }
   return (
     <ol>
       {holders.map(({ index, tokens, preview }) => (
         <li key={index}>
-          <button type="button" onClick={() => show(index)}>
+          <button type="button" onClick={() => showRow(index)}>
             <span class="place">{t("findings.place", { index })}</span>
             <span class="hint" dir="auto">
               {preview}

@@ -2,23 +2,13 @@
 
 import type { Strategy } from "../../engine/protocol";
 import type { Answer } from "../../state/answer";
-import { withSettings } from "../../state/document";
+import { without, withSettings } from "../../state/document";
 import { change, panel, setPanel } from "../../state/store";
-import { TextField } from "../../ui/choices";
+import { TextField } from "../../ui/fields";
 import { t } from "../../ui/i18n";
 import { Replay } from "../replay/Replay";
 import { Strip, StripLegend } from "./Strip";
 import { usePanel } from "./usePanel";
-
-const NONE = {
-  keep_turns: undefined,
-  clear_results: undefined,
-  clip_results: undefined,
-  note: undefined,
-  target: undefined,
-  summary_tokens: undefined,
-  retrieve: undefined,
-};
 
 /** From this many messages on, the cost of the run matters more than its last request, and comes first. */
 const LONG_RUN = 100;
@@ -53,7 +43,12 @@ function LastRequest(answer: Answer) {
             strips={compared.strategies.flatMap(({ outcome }) => (outcome ? [outcome.groups] : []))}
           />
           {compared.strategies.map((strategy) => (
-            <Choice key={strategy.name} strategy={strategy} estimated={sheet.estimated} />
+            <Choice
+              key={strategy.name}
+              strategy={strategy}
+              replaces={compared.replaces}
+              estimated={sheet.estimated}
+            />
           ))}
         </fieldset>
       ) : (
@@ -63,9 +58,15 @@ function LastRequest(answer: Answer) {
   );
 }
 
-function Choice({ strategy, estimated }: { strategy: Strategy; estimated: boolean }) {
+interface ChoiceProps {
+  strategy: Strategy;
+  replaces: string[];
+  estimated: boolean;
+}
+
+function Choice({ strategy, replaces, estimated }: ChoiceProps) {
   const { name, settings, chosen, isAdjusted, outcome } = strategy;
-  const choose = () => change((doc) => withSettings(doc, { ...NONE, ...settings }));
+  const choose = () => change((doc) => withSettings(doc, { ...without(replaces), ...settings }));
   return (
     <label class="strategy">
       <input type="radio" name="strategy" checked={chosen} disabled={!outcome} onChange={choose} />

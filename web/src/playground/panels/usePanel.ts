@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Operations } from "../../engine/protocol";
 import { type Answer, stale, stored } from "../../state/answer";
-import { askAside } from "../../state/ask";
+import { askAside } from "../../state/askAside";
 import { useDerived } from "../../state/derived";
 import type { PanelInputs } from "../../state/document";
 

@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Bill, PolicyReplay, RunOverview } from "../../engine/protocol";
 import { stale } from "../../state/answer";
-import { askAside } from "../../state/ask";
+import { askAside } from "../../state/askAside";
 import type { Doc } from "../../state/document";
 
 const REST_MS = 150;

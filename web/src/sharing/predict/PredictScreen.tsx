@@ -3,11 +3,11 @@ import { useSignal } from "@preact/signals";
 import { told } from "../../host/frame";
 import { reportResult } from "../../host/messages";
 import { inView, problem } from "../../state/answer";
-import { writeLink } from "../../state/links/fragment";
+import { writeLink } from "../../state/links/write";
 import { place } from "../../state/place";
 import { doc, setPrediction, work } from "../../state/store";
 import { t } from "../../ui/i18n";
-import { useCurrentLink } from "../current";
+import { useCurrentLink } from "../currentLink";
 import { Question, Waiting } from "./Question";
 
 /** In the frame that measures an embed's height, the question is answered, since it is tallest then. */

@@ -6,7 +6,7 @@ import type { Question as Asked, Judgement } from "../../engine/protocol";
 import { ask, type Posed } from "../../state/ask";
 import { useDerived } from "../../state/derived";
 import type { Prediction } from "../../state/document";
-import { Check } from "../../ui/choices";
+import { Check } from "../../ui/fields";
 import { say, t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { Conditions } from "./Conditions";

@@ -5,7 +5,7 @@ import { type PanelInputs, TABS } from "../document";
 import type { Place } from "../place";
 import { BadLink } from "./packing";
 
-const VERSION = 1;
+export const VERSION = 1;
 
 export interface Link extends Place {
   example?: string;
@@ -60,7 +60,7 @@ const PANEL: Record<keyof PanelInputs, Reader> = {
   price: word,
 };
 
-const parameter = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+export const parameter = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 function readAll(fragment: string, readers: Record<string, Reader>): object {
   // An address that was copied out of HTML source still has its ampersands escaped.
@@ -89,22 +89,4 @@ export function readLink(fragment: string): Link {
   // The text comes last and the version first, so a link that was cut short has one without the other.
   if ((v === VERSION) !== (link.h !== undefined) && !link.example && !link.exercise) damaged();
   return link;
-}
-
-export function writeLink({ h, example, settings, panel, budget, ...place }: Link): string {
-  const all = {
-    v: h === undefined ? undefined : VERSION,
-    example,
-    budget,
-    ...settings,
-    ...panel,
-    ...place,
-    h,
-  };
-  const given = Object.entries(all).flatMap(([name, value]) =>
-    value === undefined
-      ? []
-      : [[parameter(name), String(typeof value === "boolean" ? Number(value) : value)]],
-  );
-  return `${location.href.replace(/[?#].*/s, "")}#${new URLSearchParams(given)}`;
 }

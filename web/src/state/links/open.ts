@@ -1,11 +1,11 @@
 /** Setting the page up from its address, or from what the user has made of it since. */
 import { examples } from "virtual:examples";
+import { exerciseIds } from "virtual:exercise-ids";
 import { batch, computed, effect, signal } from "@preact/signals";
 import { type Doc, withBudget } from "../document";
 import { DEFAULT_PANEL, loadExample, OPENING } from "../examples";
-import { exerciseIds } from "../exerciseIds";
 import { goTo, knownLanguage, loadLanguage, place } from "../place";
-import { currentEntry } from "../saved";
+import { currentEntry } from "../scope";
 import { doc, open, work } from "../store";
 import { readLink, readPlace } from "./fragment";
 import { BadLink, unpack } from "./packing";

@@ -1,4 +1,7 @@
-/** A text as it stands in a version 1 link: UTF-8, zlib (whose checksum shows damage), base64url. */
+/**
+ * A text as it stands in a version 1 link: UTF-8, zlib (whose checksum shows damage), base64url.
+ * write.ts packs it.
+ */
 
 export const MAX_LINK = 1_000_000;
 export const MAX_TEXT_BYTES = 16 * 2 ** 20;
@@ -7,17 +10,6 @@ export class BadLink extends Error {
   constructor(readonly reason: "damaged" | "too-large" | "newer" | "unknown-example") {
     super(reason);
   }
-}
-
-export async function pack(text: string): Promise<string> {
-  const plain = new Blob([text]);
-  if (plain.size > MAX_TEXT_BYTES) throw new BadLink("too-large");
-  const bytes = await new Response(
-    plain.stream().pipeThrough(new CompressionStream("deflate")),
-  ).arrayBuffer();
-  if ((bytes.byteLength * 4) / 3 > MAX_LINK) throw new BadLink("too-large");
-  const binary = Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join("");
-  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 export async function unpack(packed: string): Promise<string> {

@@ -1,8 +1,8 @@
 /** Where the class's files, their folder or their zip are given. */
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { FileButton } from "../../ui/FileButton";
 import { t } from "../../ui/i18n";
-import { FileButton } from "../controls";
 import { add } from "./classwork";
 
 /** Safari unpacks a zip as it downloads it, so what the LMS gave may well be a folder. */

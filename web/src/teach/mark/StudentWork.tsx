@@ -1,15 +1,15 @@
 /** All that one student handed in: their choices, their predictions, and their code with the failing case. */
-import { useLayoutEffect, useRef } from "preact/hooks";
 import type { HandIn } from "../../engine/protocol";
 import { Listing } from "../../exercises/Listing";
 import { MarkView } from "../../exercises/MarkView";
 import { Question } from "../../sharing/predict/Question";
 import { useDerived } from "../../state/derived";
+import { Dialog } from "../../ui/Dialog";
 import { Fold } from "../../ui/Fold";
 import { language, t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { mistakeTitle, numberedTitle } from "../assignment";
-import { call } from "../python";
+import { call } from "../calls";
 import type { Marked, Row } from "./classwork";
 
 interface Props {
@@ -20,31 +20,25 @@ interface Props {
 }
 
 export function StudentWork({ rows, index, onOpen }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   const { file, handIn, marked } = rows[index] ?? {};
   const neighbour = (name: string, to: number) => (
     <button type="button" aria-disabled={!rows[to]?.marked} onClick={() => rows[to]?.marked && onOpen(to)}>
       {t(`teach.mark.${name}`)}
     </button>
   );
+  const student = (
+    <>
+      <bdi>{handIn?.student.name}</bdi> <bdi class="hint">{handIn?.student.number}</bdi>
+    </>
+  );
+  const tools = [neighbour("previous", index - 1), neighbour("next", index + 1)];
   return (
-    <dialog ref={dialog} class="student-work" aria-labelledby="student-name" onClose={() => onOpen(null)}>
-      <div class="line student-heading">
-        <h2 id="student-name">
-          <bdi>{handIn?.student.name}</bdi> <bdi class="hint">{handIn?.student.number}</bdi>
-        </h2>
-        {neighbour("previous", index - 1)}
-        {neighbour("next", index + 1)}
-        <button type="button" class="quiet" onClick={() => dialog.current?.close()}>
-          {t("page.close")}
-        </button>
-      </div>
+    <Dialog class="student-work" title={student} tools={tools} onClose={() => onOpen(null)}>
       <p class="hint">
         <Prose text={t("teach.mark.saved", { file: file ?? "", saved: localTime(handIn?.saved ?? "") })} />
       </p>
       {handIn && marked && <Answers key={index} handIn={handIn} marked={marked} />}
-    </dialog>
+    </Dialog>
   );
 }
 
@@ -66,7 +60,7 @@ function Answers({ handIn: { assignment, student, answers }, marked }: { handIn:
         const mistake = marked.marks[position]?.mistake;
         return (
           <section key={position} class="stack">
-            <div class="line student-heading">
+            <div class="line heading">
               <h3>
                 <Prose text={numberedTitle(part, position)} />
               </h3>

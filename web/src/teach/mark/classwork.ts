@@ -12,7 +12,8 @@ import { type Mark, mark, release } from "../../exercises/marker";
 import { coalesced } from "../../state/derived";
 import { language, type Sentence } from "../../ui/i18n";
 import { ANSWER_KEY, requireKnown } from "../assignment";
-import { attempt, base64, call, readable } from "../python";
+import { attempt, call } from "../calls";
+import { base64, readable } from "../files";
 
 /** Enough to keep the grader busy, and few enough that a change of mind is soon heeded. */
 const FILES_AT_ONCE = 4;
@@ -128,12 +129,12 @@ async function markFile(work: HandIn, seed: number): Promise<Marked> {
 }
 
 /** So that adding a late file does not run the whole class's code again. */
-const reports = new Map<string, Promise<Mark>>();
+const markedCode = new Map<string, Promise<Mark>>();
 
 function markCode(exercise: string, code: string, seed: number): Promise<Mark> {
   const key = JSON.stringify([exercise, seed, code]);
-  const report = reports.get(key) ?? mark({ exercise, code, seed });
-  reports.set(key, report);
-  report.catch(() => reports.delete(key));
+  const report = markedCode.get(key) ?? mark({ exercise, code, seed });
+  markedCode.set(key, report);
+  report.catch(() => markedCode.delete(key));
   return report;
 }

@@ -3,7 +3,7 @@ import type { Assignment, ClassTotals } from "../../engine/protocol";
 import { download } from "../../ui/download";
 import { say, t } from "../../ui/i18n";
 import { mistakeTitle, numberedTitle } from "../assignment";
-import { call } from "../python";
+import { call } from "../calls";
 import type { Row } from "./classwork";
 
 /** Without the marks that set code and direction on the page, which a spreadsheet would show as they are. */

@@ -1,7 +1,7 @@
 /** Setting an assignment: its words, its parts and what students may see. */
 import { useEffect } from "preact/hooks";
-import { Check, TextField } from "../../ui/choices";
 import { Fold } from "../../ui/Fold";
+import { Check, TextField } from "../../ui/fields";
 import { t } from "../../ui/i18n";
 import { AssignmentOpener } from "../controls";
 import { additions, draft, edit, replace, suggestion } from "./draft";

@@ -4,15 +4,15 @@ import { useSignal } from "@preact/signals";
 import type { Assignment } from "../../engine/protocol";
 import { Snippet } from "../../sharing/Snippet";
 import { useDerived } from "../../state/derived";
-import { writeLink } from "../../state/links/fragment";
-import { pack } from "../../state/links/packing";
+import { pack, writeLink } from "../../state/links/write";
 import { CopyButton } from "../../ui/CopyButton";
-import { Select } from "../../ui/choices";
 import { download } from "../../ui/download";
-import { language, languages, type Sentence, t } from "../../ui/i18n";
+import { Select } from "../../ui/fields";
+import { language, languageOptions, type Sentence, t } from "../../ui/i18n";
+import { Tabs } from "../../ui/Tabs";
 import { openText } from "../assignment";
+import { attempt, refusal } from "../calls";
 import { Reason } from "../controls";
-import { attempt, refusal } from "../python";
 
 const REST_MS = 250;
 const FRAME_HEIGHT = 900; // The parts differ in length, so the frame scrolls where no script resizes it.
@@ -52,28 +52,18 @@ export function Handout({ assignment }: { assignment: Assignment }) {
           <Select
             label={t("teach.set.language")}
             value={lang.value}
-            options={[
-              ...Object.entries(languages).map(([code, { name }]): [string, string] => [code, name]),
-              ["", t("teach.set.own-language")],
-            ]}
+            options={[...languageOptions, ["", t("teach.set.own-language")]]}
             onChange={(code) => {
               lang.value = code;
             }}
           />
-          <div class="tabs">
-            {FORMS.map((name) => (
-              <button
-                key={name}
-                type="button"
-                aria-pressed={name === form.value}
-                onClick={() => {
-                  form.value = name;
-                }}
-              >
-                {t(`teach.set.form.${name}`)}
-              </button>
-            ))}
-          </div>
+          <Tabs
+            value={form.value}
+            options={FORMS.map((name) => [name, t(`teach.set.form.${name}`)])}
+            onChange={(name) => {
+              form.value = name;
+            }}
+          />
           <p class="hint">{t(`teach.set.about.${form.value}`)}</p>
           {form.value === "link" && <PlainLink link={link()} />}
           {form.value === "iframe" && (

@@ -1,7 +1,7 @@
 /** The parts of the draft, each with its points and the buttons that move or remove it. */
 import { useRef } from "preact/hooks";
 import { NumberField } from "../../playground/NumberField";
-import { Select } from "../../ui/choices";
+import { Select } from "../../ui/fields";
 import { number, t } from "../../ui/i18n";
 import { type Part, stepTitle } from "../assignment";
 import { edit, replace, unused } from "./draft";

@@ -1,8 +1,9 @@
 /** The assignment that the instructor is working on. */
+
+import { exerciseIds } from "virtual:exercise-ids";
 import { lessonSteps } from "virtual:lesson-steps";
 import type { Assignment } from "../../engine/protocol";
 import { SavedWork } from "../../host/SavedWork";
-import { exerciseIds } from "../../state/exerciseIds";
 import { t } from "../../ui/i18n";
 import type { Part } from "../assignment";
 

@@ -6,13 +6,13 @@ import { Fold } from "../../ui/Fold";
 import { t } from "../../ui/i18n";
 import { Prose } from "../../ui/Prose";
 import { numberedTitle } from "../assignment";
+import { attempt, type Outcome } from "../calls";
 import { Instructions, Reason } from "../controls";
-import { attempt, type Outcome } from "../python";
+import type { Homework } from "./Homework";
 import type { Progress } from "./progress";
-import type { Work } from "./work";
 
 interface Props {
-  work: Work;
+  work: Homework;
   progress: Progress;
   onOpen(position: number): void;
 }

@@ -8,9 +8,9 @@ import { language, t } from "../../ui/i18n";
 import { lazy } from "../../ui/lazy";
 import { lessonPath } from "../../ui/lessonPath";
 import { type Part, stepTitle } from "../assignment";
+import { attempt, call } from "../calls";
 import { Reason } from "../controls";
-import { attempt, call } from "../python";
-import type { Work } from "./work";
+import type { Homework } from "./Homework";
 
 const Workbench = lazy(async () => (await import("../../exercises/Workbench")).Workbench);
 
@@ -18,7 +18,7 @@ const RULE_STEP = "turns";
 const STEP_HEIGHT = 900; // Until the step has reported its own.
 
 interface Props {
-  work: Work;
+  work: Homework;
   position: number;
 }
 

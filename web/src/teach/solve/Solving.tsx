@@ -6,18 +6,18 @@ import { PythonStatus } from "../../playground/PythonStatus";
 import { useDerived } from "../../state/derived";
 import { number, t } from "../../ui/i18n";
 import { numberedTitle, openPacked } from "../assignment";
+import { attempt } from "../calls";
 import { Reason } from "../controls";
-import { attempt } from "../python";
 import { Finish } from "./Finish";
+import { Homework } from "./Homework";
 import { PartView } from "./PartView";
 import { useProgress } from "./progress";
 import { Start } from "./Start";
-import { Work } from "./work";
 import "../teach.css";
 
 export function Solving({ packed }: { packed: string }) {
   const { value: opened, isCurrent } = useDerived([packed], () =>
-    attempt(async () => new Work(await openPacked(packed))),
+    attempt(async () => new Homework(await openPacked(packed))),
   );
   return (
     <div class="teach stack">
@@ -29,7 +29,7 @@ export function Solving({ packed }: { packed: string }) {
   );
 }
 
-function Pages({ work }: { work: Work }) {
+function Pages({ work }: { work: Homework }) {
   const { title, parts } = work.assignment;
   const kept = work.stored.work.value;
   const progress = useProgress(work);

@@ -1,15 +1,17 @@
 /** The first page: the instructions, the student's name, and going on from a hand-in file. */
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { TextField } from "../../ui/choices";
+import { FileButton } from "../../ui/FileButton";
+import { TextField } from "../../ui/fields";
 import { type Sentence, t } from "../../ui/i18n";
-import { FileButton, Instructions, Reason } from "../controls";
-import { attempt, readable, refusal } from "../python";
-import type { Work } from "./work";
+import { attempt, refusal } from "../calls";
+import { Instructions, Reason } from "../controls";
+import { readable } from "../files";
+import type { Homework } from "./Homework";
 
 const MAX_NAME = 200;
 
-export function Start({ work, onStart }: { work: Work; onStart(): void }) {
+export function Start({ work, onStart }: { work: Homework; onStart(): void }) {
   const { instructions, parts } = work.assignment;
   const { student, identity, previous } = work.stored.work.value;
   const typed = useSignal(student);

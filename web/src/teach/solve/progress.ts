@@ -4,8 +4,8 @@ import type { PartMark } from "../../engine/protocol";
 import { reportResult } from "../../host/messages";
 import { useDerived } from "../../state/derived";
 import { ANSWER_KEY } from "../assignment";
-import { call } from "../python";
-import type { Work } from "./work";
+import { call } from "../calls";
+import type { Homework } from "./Homework";
 
 /** "open" is a prediction that is not final yet, and "untested" is code that was changed since its last run. */
 export type Status = "empty" | "open" | "untested" | "done";
@@ -16,7 +16,7 @@ export interface Progress {
   points: (number | undefined)[];
 }
 
-function statusOf(work: Work, position: number): Status {
+function statusOf(work: Homework, position: number): Status {
   const answer = work.answer(position);
   if (!answer) return "empty";
   if (answer.code !== undefined) return answer.code === work.part(position).run?.code ? "done" : "untested";
@@ -24,7 +24,7 @@ function statusOf(work: Work, position: number): Status {
 }
 
 /** The score of what is settled. An open prediction is left out, or the score would tell when it is right. */
-async function settledTotal(work: Work) {
+async function settledTotal(work: Homework) {
   const handIn = work.handIn();
   const answers = handIn.answers.map((answer) => (answer?.final === false ? null : answer));
   const { marks } = await call("mark_answers", { work: { ...handIn, answers }, key: ANSWER_KEY });
@@ -36,7 +36,7 @@ async function settledTotal(work: Work) {
   return (await call("totals", { assignment: work.assignment, marks: [row] })).students[0];
 }
 
-export function useProgress(work: Work): Progress {
+export function useProgress(work: Homework): Progress {
   const { parts, solutions } = work.assignment;
   const statuses = parts.map((_, position) => statusOf(work, position));
   const settled = parts.map((_, position) => {

@@ -1,13 +1,13 @@
 /** The history's problems in one place, with Repair and its Undo. */
 
-import type { Answer } from "../state/answer";
-import { ask } from "../state/ask";
-import { type Doc, withRepair } from "../state/document";
-import { change, doc, setPanel, undo, work } from "../state/store";
-import { say, t } from "../ui/i18n";
-import { Prose } from "../ui/Prose";
-import { FindingText } from "./FindingText";
-import { showRow } from "./Row";
+import type { Answer } from "../../state/answer";
+import { ask } from "../../state/ask";
+import { type Doc, withRepair } from "../../state/document";
+import { change, doc, undo, work } from "../../state/store";
+import { say, t } from "../../ui/i18n";
+import { Prose } from "../../ui/Prose";
+import { FindingText } from "../FindingText";
+import { showRow } from "../spotlight";
 
 async function repair(asked: Doc): Promise<void> {
   const reply = await ask(asked, "repair", {});
@@ -20,7 +20,6 @@ export function Findings({ sheet }: Answer) {
   // Findings stand on their rows. Only those that are hard to find there are listed here too.
   const listed = sheet.findings.filter(({ index }) => index === null);
   const places = [...new Set(sheet.findings.flatMap(({ index }) => (index === null ? [] : [index])))];
-  if (!problems && !done && sheet.schematic) return null;
 
   return (
     <div class={`findings stack ${sheet.errors ? "notice error" : problems || done ? "notice" : "hint"}`}>
@@ -32,15 +31,7 @@ export function Findings({ sheet }: Answer) {
           {problems === 0 && t(sheet.checked ? "findings.none" : "verdict.stage.checking")}
         </span>
         {places.slice(0, 6).map((index) => (
-          <button
-            key={index}
-            type="button"
-            class="quiet"
-            onClick={() => {
-              setPanel({ tab: "turns" });
-              showRow(index);
-            }}
-          >
+          <button key={index} type="button" class="quiet" onClick={() => showRow(index)}>
             {t("findings.place", { index })}
           </button>
         ))}
@@ -66,7 +57,7 @@ export function Findings({ sheet }: Answer) {
 function Edits({ edits, count, unmended }: NonNullable<Doc["repair"]>) {
   return (
     <div role="status">
-      <b>{t("repair.done", { count })}</b> {unmended > 0 && t("repair.unmended", { count: unmended })}
+      <b>{t("repair.done", { count })}</b> {unmended > 0 && t("repair.unfixed", { count: unmended })}
       <ul>
         {edits.map(({ action, place, causes }, position) => (
           <li key={position}>

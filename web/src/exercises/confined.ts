@@ -50,7 +50,7 @@ async function download(): Promise<{ script: string; parts: Parts }> {
 }
 
 /** One new interpreter, for one piece of code. Nothing that it says is trusted once that code has run. */
-export class Interpreter {
+export class ConfinedPython {
   /** Why it answers no more, if so. It is the name of a mistake. */
   stopped: "" | "timeout" | "too_slow" | "crash" = "";
   /** Whether it fell silent or broke, and so may still be running, or have harmed the frame. */
@@ -59,8 +59,8 @@ export class Interpreter {
   private readonly control = new MessageChannel();
   private deadline?: number;
 
-  static async start(frame: HTMLIFrameElement): Promise<Interpreter> {
-    const started = new Interpreter();
+  static async start(frame: HTMLIFrameElement): Promise<ConfinedPython> {
+    const started = new ConfinedPython();
     frame.contentWindow?.postMessage(null, "*", [started.jobs.port2, started.control.port2]);
     const reply = await started.listen(START_LIMIT_MS, () => true);
     if (reply === "ready") return started;
@@ -91,7 +91,7 @@ export class Interpreter {
     this.jobs.port1.close();
   }
 
-  private lose(cause: Interpreter["stopped"]): void {
+  private lose(cause: ConfinedPython["stopped"]): void {
     this.stopped ||= cause;
     this.lost = true;
   }

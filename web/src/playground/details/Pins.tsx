@@ -1,11 +1,10 @@
-import { withPin } from "../state/document";
-import { change, setSettings, settings } from "../state/store";
-import { t } from "../ui/i18n";
+import { withPin } from "../../state/document";
+import { change, setSettings, settings } from "../../state/store";
+import { t } from "../../ui/i18n";
 
 /** Every pin, so that one on a row that is out of sight can be found and removed. */
 export function Pins() {
   const { pin = [], pin_latest_user: pinsLatest } = settings.value;
-  if (!pin.length && !pinsLatest) return null;
   return (
     <fieldset class="line pins" aria-labelledby="pins-name">
       <span id="pins-name">{t("pins.name")}</span>

@@ -8,7 +8,8 @@ import { useDerived } from "../state/derived";
 import type { PanelInputs } from "../state/document";
 import { DEFAULT_PANEL } from "../state/examples";
 import type { Link } from "../state/links/fragment";
-import { BadLink, pack } from "../state/links/packing";
+import { BadLink } from "../state/links/packing";
+import { pack } from "../state/links/write";
 import { doc, example } from "../state/store";
 
 /** "unread": the text could hold anything, so it goes into a link only on request. */
@@ -19,9 +20,12 @@ export function holdsOwnText(): boolean {
   return !example.value && (problem.value !== null || Boolean(answer.value?.sheet.hasText));
 }
 
+/** The settings that belong to one group in Python's table of options. */
+const inGroup = (settings: Settings, group: "keeping" | "gentler") =>
+  Object.entries(settings).filter(([name]) => OPTIONS[name as keyof Settings]?.group === group);
+
 /** Whether an option is set that a link without the text has to leave out. */
-export const usesText = (settings: Settings) =>
-  Object.entries(OPTIONS).some(([name, { group }]) => group === "gentler" && name in settings);
+export const usesText = (settings: Settings) => inGroup(settings, "gentler").length > 0;
 
 export function useCurrentLink(withText: boolean): Current {
   const packOnce = useMemo(rememberingPack, []);
@@ -47,10 +51,9 @@ async function make(withText: boolean, packOnce: typeof pack): Promise<Current> 
   const sizes = problem.value ? null : await ask(now, "sizes", {});
   if (!sizes || sizes.problem) return "unread";
   // Left out: whatever holds a word of the user's, needs the text, or is already worked into the sizes.
-  const { reserve, pin, pin_latest_user, thinking, keep_turns, target } = link.settings;
   return {
     ...link,
-    settings: { reserve, pin, pin_latest_user, thinking, keep_turns, target },
+    settings: Object.fromEntries(inGroup(settings, "keeping")),
     confirmed: undefined,
     measured: usesText(settings) ? undefined : measured,
     panel: { ...link.panel, find: undefined },

@@ -2,8 +2,9 @@
 import { type Operation, python, type Request } from "../engine/client";
 import type { Operations } from "../engine/protocol";
 import type { Sentence, Values } from "../ui/i18n";
+import { lastLine } from "../ui/lastLine";
 
-export class Refused extends Error {
+class Refused extends Error {
   constructor(readonly sentence: Sentence) {
     super(sentence[0]);
   }
@@ -24,22 +25,7 @@ export async function attempt<T>(task: () => Promise<T>): Promise<Outcome<T>> {
   try {
     return { value: await task() };
   } catch (error) {
-    const detail = String(error).trim().split("\n").at(-1) ?? "";
+    const detail = lastLine(String(error));
     return { reason: (error instanceof Refused ? error : refusal("teach.failed", { detail })).sentence };
   }
 }
-
-/** Python is sent only text. */
-export function base64(content: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(content);
-  });
-}
-
-/** Just past the limit for a zip: enough for Python to refuse a larger file, without all of it being read. */
-const READ_BYTES = 50 * 2 ** 20 + 1;
-
-export const readable = (file: File): Blob => file.slice(0, READ_BYTES);

@@ -1,11 +1,12 @@
 /** One student's work on one assignment, as it is kept in this browser. */
 import { computed } from "@preact/signals";
 import type { Assignment, HandIn, OpenedAssignment, PartAnswer, Student } from "../../engine/protocol";
-import type { Work as ExerciseWork, WorkStorage } from "../../exercises/saved";
+import type { ExerciseWork, WorkStorage } from "../../exercises/saved";
 import { SavedWork } from "../../host/SavedWork";
-import { base64, call, refusal } from "../python";
+import { call, refusal } from "../calls";
+import { base64 } from "../files";
 
-export interface PartWork extends PartAnswer, Partial<Omit<ExerciseWork, "code">> {
+interface PartWork extends PartAnswer, Partial<Omit<ExerciseWork, "code">> {
   /** An exercise's last run. It is only shown to the student, and is never handed in. */
   run?: { score: number; code: string };
 }
@@ -27,7 +28,7 @@ interface Kept extends Sheet {
 
 const BLANK: Kept = { student: { name: "", number: "" }, identity: "", parts: {}, page: 0, previous: null };
 
-export class Work {
+export class Homework {
   readonly assignment: Assignment;
   readonly stored: SavedWork<Kept>;
 

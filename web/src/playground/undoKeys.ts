@@ -1,9 +1,5 @@
-/** Undo, Redo and Clear, which appear once the user has changed something. */
 import { useEffect } from "preact/hooks";
-import { openAddress } from "../state/links/open";
-import { forgetWork, unsaved } from "../state/saved";
-import { apiKey, canRedo, canUndo, example, hasWork, redo, undo } from "../state/store";
-import { t } from "../ui/i18n";
+import { redo, undo } from "../state/store";
 
 /** The browser's own undo knows one field alone, and nothing of what the page has written into it. */
 function takeOverUndo(event: KeyboardEvent | InputEvent): void {
@@ -31,35 +27,4 @@ export function useUndoKeys(): void {
     }
     return () => listening.abort();
   }, []);
-}
-
-function clear(): void {
-  forgetWork();
-  void openAddress();
-}
-
-export function Work() {
-  const why = unsaved.value;
-  const isUnreadable = why === "newer" || why === "damaged";
-  if (!hasWork.value && !apiKey.value && !isUnreadable) return null;
-  return (
-    <>
-      <div class="line work">
-        <button type="button" aria-disabled={!canUndo.value} onClick={undo}>
-          {t("work.undo")}
-        </button>
-        <button type="button" aria-disabled={!canRedo.value} onClick={redo}>
-          {t("work.redo")}
-        </button>
-        <button type="button" class="quiet" title={t("work.clear-about")} onClick={clear}>
-          {t("work.clear")}
-        </button>
-      </div>
-      {why && (isUnreadable || !example.value) && (
-        <p class="notice" role="status">
-          {t(`work.unsaved.${why}`)}
-        </p>
-      )}
-    </>
-  );
 }

@@ -3,11 +3,12 @@ import { lessonSteps } from "virtual:lesson-steps";
 import { useSignal } from "@preact/signals";
 import { useDerived } from "../state/derived";
 import { translated } from "../state/examples";
-import { type Link, writeLink } from "../state/links/fragment";
+import type { Link } from "../state/links/fragment";
+import { writeLink } from "../state/links/write";
 import { catalogueOf, language, t } from "../ui/i18n";
 import { lessonPath } from "../ui/lessonPath";
-import { type Current, useCurrentLink } from "./current";
-import { useQuestion } from "./question";
+import { type Current, useCurrentLink } from "./currentLink";
+import { useQuestionLink } from "./questionLink";
 import type { Embed } from "./snippets";
 
 export interface Choices {
@@ -36,7 +37,10 @@ export function useEmbed(choices: Choices, withText: boolean): { embed: Made; ad
   // Changes hold until something else is chosen, so leaving the text out always leaves it out.
   const subject = `${kind} ${name} ${withText}`;
   const adjusted = useSignal<{ subject: string; link: Link } | null>(null);
-  const content = useQuestion(adjusted.value?.subject === subject ? adjusted.value.link : chosen, predict);
+  const content = useQuestionLink(
+    adjusted.value?.subject === subject ? adjusted.value.link : chosen,
+    predict,
+  );
 
   // The frame's title and the link are read by the course's readers, so they are in the embed's language.
   const { value: words, isCurrent } = useDerived([lang], () => catalogueOf(lang));

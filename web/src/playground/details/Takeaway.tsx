@@ -1,10 +1,10 @@
 /** The trimmed history and the Python that makes it, to copy or to download. */
 
-import { ask } from "../state/ask";
-import { doc } from "../state/store";
-import { CopyButton } from "../ui/CopyButton";
-import { download } from "../ui/download";
-import { t } from "../ui/i18n";
+import { ask } from "../../state/ask";
+import { doc } from "../../state/store";
+import { CopyButton } from "../../ui/CopyButton";
+import { download } from "../../ui/download";
+import { t } from "../../ui/i18n";
 
 const fetchText = (op: "result" | "call") => async () => {
   const now = doc.peek();

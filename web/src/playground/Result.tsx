@@ -1,0 +1,78 @@
+/** What comes of the history and the budget: the open view, the report, and what there is to take away. */
+import { computed } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { type Answer, answer, problem, stale } from "../state/answer";
+import { TABS } from "../state/document";
+import { doc, panel, setPanel, settings } from "../state/store";
+import { Fold } from "../ui/Fold";
+import { t } from "../ui/i18n";
+import { lazy } from "../ui/lazy";
+import { Tabs } from "../ui/Tabs";
+import { Drawing } from "./Drawing";
+import { Findings, fetchDetails, Pins, Takeaway } from "./details";
+import { Report } from "./Report";
+import { Rows } from "./Rows";
+
+const Panel = lazy(async () => (await import("./panels/Panel")).Panel);
+const Source = lazy(async () => (await import("./Source")).Source);
+
+/** Kept apart, so that the result is drawn once for each move of the slider: when its answer comes. */
+const wasRepaired = computed(() => doc.value.repair !== undefined);
+
+export function Result({ compact, editable }: { compact: boolean; editable: boolean }) {
+  const now = answer.value;
+  const { tab } = panel.value;
+  useEffect(() => {
+    if (editable) fetchDetails();
+  }, [editable]);
+  if (!now) return <div class="picture" aria-busy="true" />;
+  const { errors, warnings, schematic, hasText } = now.sheet;
+  const hasFindings = errors > 0 || (tab === "turns" && (warnings > 0 || !schematic || wasRepaired.value));
+  const hasPins = "pin" in settings.value || "pin_latest_user" in settings.value;
+  const tabs = TABS.filter((each) => each !== "counts" || hasText || each === tab);
+  return (
+    <section
+      class={`picture stack ${stale.value ? "stale" : ""}`}
+      aria-label={t("picture.name")}
+      inert={stale.value}
+    >
+      <h2 class="unseen">{t("picture.name")}</h2>
+      {!compact && (
+        <Tabs
+          value={tab}
+          options={tabs.map((each) => [each, t(`tab.${each}`)])}
+          onChange={(tab) => setPanel({ tab })}
+        />
+      )}
+      {editable && hasFindings && <Findings {...now} />}
+      {editable && hasPins && <Pins />}
+      {now.needsText && <p class="notice">{t("picture.needs-text")}</p>}
+      {tab === "turns" ? (
+        <>
+          <Drawing {...now} />
+          <Rows {...now} />
+        </>
+      ) : (
+        <Panel tab={tab} answer={now} />
+      )}
+      {tab !== "shortcut" && <Outputs answer={now} compact={compact} />}
+    </section>
+  );
+}
+
+function Outputs({ answer: { report, sheet, verdict }, compact }: { answer: Answer; compact: boolean }) {
+  return (
+    <>
+      <Report
+        report={problem.value ? "" : report}
+        estimated={sheet.estimated && verdict.fits && !verdict.measured}
+      />
+      {!compact && sheet.hasText && verdict.fits && <Takeaway />}
+      {!compact && sheet.schematic && (
+        <Fold title={t("source.name")}>
+          <Source />
+        </Fold>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+/** The row that is lit and brought into view. */
+import { computed, effect, signal } from "@preact/signals";
+import { doc, panel, setPanel, text } from "../state/store";
+
+/** Each new object brings the row into view again. */
+export const spotlight = signal<{ index: number } | null>(null);
+
+// The message that the API's error names is lit, and no row stays lit once the text has changed.
+const refusal = computed(() => doc.value.refusal);
+effect(() => {
+  void text.value;
+  const index = typeof refusal.value === "object" ? refusal.value.index : null;
+  spotlight.value = index === null ? null : { index };
+});
+
+export function showRow(index: number): void {
+  if (panel.peek().tab !== "turns") setPanel({ tab: "turns" });
+  spotlight.value = { index };
+}

@@ -1,2 +1,0 @@
-/** Made by the build from the folders of py/wholeturn/_exercises. */
-export { type ExerciseId, exerciseIds } from "virtual:exercise-ids";
