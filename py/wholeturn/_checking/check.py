@@ -5,7 +5,7 @@ from typing import Any
 
 from wholeturn._formats import FormatName, view
 from wholeturn._formats.recognise import foreign_messages
-from wholeturn._formats.shared.message_rules import unless_filled
+from wholeturn._formats.shared.message_rules import ENDS_ON_ASSISTANT, unless_filled
 from wholeturn._model.findings import Finding, Violation
 from wholeturn._model.history import History
 
@@ -27,6 +27,6 @@ def violations(history: History, confirmed: Collection[str] = ()) -> list[Violat
     own = (violation for violation in history.format.violations(history) if violation.index not in foreign)
     found += (unless_filled(history, violation) for violation in own)
     if history.log:  # A finished run ends on the answer. The agent adds to it before it sends it again.
-        found = [violation for violation in found if violation.code != "ends-on-assistant"]
+        found = [violation for violation in found if violation.rule is not ENDS_ON_ASSISTANT]
     found = [each._replace(severity="error") if each.code in confirmed else each for each in found]
     return sorted(found, key=lambda violation: -1 if violation.index is None else violation.index)

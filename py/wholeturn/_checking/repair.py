@@ -110,16 +110,16 @@ class _Draft:
                     if origin is not None:
                         self.dropped[origin] = self.traces[index].reasons[0]
         self.traces = apply(self.traces, tracing)
-        self.history = self.history.reopened(self.history.edited(edits))
+        self.history = self.history.reopened(self.history.edited(edits)).reusing(self.history)
 
     def first_change(self) -> int | None:
         """The first position in the draft that does not continue the original unchanged."""
         if _spoil_thinking(self.body_reasons.values()):
             return 0
-        same = (
-            trace.origin == i and not _spoil_thinking(trace.reasons) for i, trace in enumerate(self.traces)
-        )
-        return next((position for position, unchanged in enumerate(same) if not unchanged), None)
+        for position, (origin, reasons) in enumerate(self.traces):
+            if origin != position or (reasons and _spoil_thinking(reasons)):
+                return position
+        return None
 
     def edits(self) -> list[Edit]:
         body = self.history.body

@@ -4,18 +4,21 @@
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
+from wholeturn._formats.shared import media, settings
 from wholeturn._model.data import Json, as_dict, as_list, as_text, to_json
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import FREE, is_filled
 
-from . import fitted, media, settings
+from . import fitted, prices
 from .families import CLAUDE_TOOLS, FAMILIES, Weights, identify
 from .text import counter
 
 _DEPTH = 6  # Deeper values count as their JSON.
+_SCHEMA_DEPTH = 24
 
 
 class Estimator:
@@ -27,6 +30,7 @@ class Estimator:
         self._family = FAMILIES[self._model.family]._replace(patches=self._model.patches)
         self._weights = weights or fitted.WEIGHTS[self._model.family]
         self._count = counter(fitted.TEXT[self._family.tokenizer])
+        self._count_name = cache(self._count)  # A run calls the same few tools again and again.
 
     def whole(self, message: Json, parts: list[Part]) -> float:
         """A message's parts, and whatever else it holds that is not known to be free."""
@@ -50,9 +54,9 @@ class Estimator:
             elif kind == "call" or kind == "server_call":
                 calls += 1
                 tokens += weights.call + weights.payload_rate * count(part.text)
-                written += count(part.name)
-                if signature := part.raw.get("thoughtSignature") or part.raw.get("thought_signature"):
-                    tokens += media.sealed(signature)
+                written += self._count_name(part.name)
+                if signature := media.signature_of(part.raw):
+                    tokens += prices.sealed(signature)
             elif kind == "result":
                 tokens += weights.result
                 if part.text == part.raw.get("content", part.raw.get("output")):
@@ -62,7 +66,7 @@ class Estimator:
             elif kind == "thinking":
                 tokens += self._thinking(part, parts)
             elif kind == "media":
-                tokens += media.price(part.raw, self._family, self.text)[0]
+                tokens += prices.price(part.raw, self._family, self.text)[0]
             elif tools := as_list(part.raw.get("tools")):
                 tokens += weights.added + sum(self._tool(as_dict(tool)) for tool in tools)
                 tokens += self._unknown("", {**part.raw, "tools": None}, set())
@@ -124,14 +128,14 @@ class Estimator:
 
     def _schema(self, schema: Any, field: float, words_rate: float, json_rate: float) -> float:
         words: list[str] = []
-        tokens = field * settings.outline(schema, words) + words_rate * self._count(" ".join(words))
+        tokens = field * _outline(schema, words) + words_rate * self._count(" ".join(words))
         return tokens + json_rate * self._count(as_text(schema) or to_json(schema))
 
     def _mixed(self, part: Part) -> float:
         """A part whose text may leave out media, or spell it out in base64."""
         tokens, text = 0.0, part.text
         for block in media.enclosed(part.raw):
-            price, payload = media.price(block, self._family, self.text)
+            price, payload = prices.price(block, self._family, self.text)
             tokens += price
             if 0 < len(payload) < len(text):
                 text = text.replace(to_json(payload)[1:-1], "", 1)
@@ -146,9 +150,9 @@ class Estimator:
                 return 0
             seen.add(value)
             if isinstance(value, bytes) or (key in media.SEALED_KEYS and " " not in value):
-                return media.sealed(value)
+                return prices.sealed(value)
         if block := media.block_for(key, value):
-            return media.price(block, self._family, self.text)[0]
+            return prices.price(block, self._family, self.text)[0]
         inner = [(key, item) for item in as_list(value)] or list(as_dict(value).items())
         if not inner or depth > _DEPTH:
             return self.text(as_text(value) or to_json(value))
@@ -158,9 +162,31 @@ class Estimator:
         # Only a message with a call can belong to the reply in progress, whose thinking every model reads.
         if not self._model.keeps_thinking and all(other.kind != "call" for other in beside):
             return 0
-        block: Any = as_dict(part.raw.get("reasoningContent")) or part.raw
-        block = as_dict(block.get("reasoningText")) or block
-        hidden = (block.get(key) for key in ("signature", "data", "redactedContent", "encrypted_content"))
-        # The text may be a summary of what the signature holds in full. OpenAI's is never read.
-        shown = 0 if "summary" in block else self.text(part.text)
-        return max(shown, *map(media.sealed, hidden))
+        sealed, is_read = media.sealed_thinking(part.raw)
+        # The text may be a summary of what the signature holds in full.
+        return max(self.text(part.text) if is_read else 0, *map(prices.sealed, sealed))
+
+
+def _outline(schema: Any, words: list[str], depth: int = 0) -> int:
+    """Add a schema's names, descriptions and choices to `words`, and return its number of properties."""
+    fields = 0
+    if depth > _SCHEMA_DEPTH:
+        return 0
+    for item in as_list(schema):
+        fields += _outline(item, words, depth + 1)
+    for key, value in as_dict(schema).items():
+        if key == "properties":
+            names = as_dict(value)
+            words += map(as_text, names)
+            fields += len(names) + _outline(list(names.values()), words, depth + 1)
+        elif key == "enum":
+            words += (
+                f'"{choice}"'
+                for choice in as_list(value)
+                if isinstance(choice, (str, float)) or type(choice) is int
+            )
+        elif not isinstance(value, str):
+            fields += _outline(value, words, depth + 1)
+        elif key in ("name", "description", "definition"):
+            words.append(value)
+    return fields

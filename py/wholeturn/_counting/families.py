@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wholeturn._formats.shared.claude_rules import since
-from wholeturn._model.history import Format
+from wholeturn._model.format import Format
 
 
 class Weights(NamedTuple):

@@ -9,7 +9,8 @@ from typing import Any
 from wholeturn._model.data import Json, as_dict, as_dicts, as_text, to_json
 from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import Rule, Violation
-from wholeturn._model.history import Excerpt, Format, History
+from wholeturn._model.format import Format
+from wholeturn._model.history import Excerpt, History
 from wholeturn._model.limits import MAX_MESSAGES
 
 from . import sizes

@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import Literal, get_args
 
 from wholeturn._model.findings import RULES, Rule
+from wholeturn._model.format import Format
 from wholeturn._model.hints import Signs
-from wholeturn._model.history import Format
 
 FormatName = Literal[
     "lesson", "anthropic", "openai-chat", "openai-responses", "gemini", "bedrock", "langchain", "pydantic-ai"

@@ -19,6 +19,7 @@ _MESSAGE_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.me
 _CALL_KEYS = {key: name for name, signs in _SIGNS.items() for key in signs.call_keys}
 _TESTS = [(signs.test, name) for name, signs in _SIGNS.items() if signs.test]
 _TUPLE_TESTS = [(signs.tuple_test, name) for name, signs in _SIGNS.items() if signs.tuple_test]
+_KEYS_TO_LOOK_AT = TELLING_KEYS.union(_MESSAGE_KEYS)
 
 
 def sign(item: Any) -> str | None:
@@ -30,6 +31,8 @@ def sign(item: Any) -> str | None:
             return package
         item = as_dict(item)
     role, content = item.get("role"), item.get("content")
+    if type(content) is str and type(role) is str and _KEYS_TO_LOOK_AT.isdisjoint(item):
+        return _ROLES.get(role)  # The usual case.
     if not TELLING_KEYS.isdisjoint(item) and (found := look_alike(item)):
         return found
     if role is None and "type" in item:
@@ -60,7 +63,8 @@ def _by_tests(message: Json) -> str | None:
 
 
 def _by_blocks(content: Any) -> str | None:
-    for block in map(as_dict, as_list(content)):
+    for value in as_list(content):
+        block = value if type(value) is dict else as_dict(value)
         kind = block.get("type")
         if kind is None:
             for key in block:

@@ -23,7 +23,8 @@ from wholeturn._model.data import Json, as_dict, as_list
 from wholeturn._model.edits import Edit, drop, replace
 from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import Violation
-from wholeturn._model.history import Format, History
+from wholeturn._model.format import Format
+from wholeturn._model.history import History
 from wholeturn._model.log import Log, Usage
 from wholeturn._model.parts import Part
 

@@ -49,8 +49,9 @@ def apply(data: Any, edits: Iterable[Edit], depth: int = 0) -> Any:
     inserted: dict[Any, list[Any]] = {}
     deeper: dict[Any, list[Edit]] = {}
     for edit in edits:
-        key = edit.path[depth]
-        if len(edit.path) > depth + 1:
+        path = edit.path
+        key = path[depth]
+        if len(path) > depth + 1:
             deeper.setdefault(key, []).append(edit)
         elif edit.action == "drop":
             dropped.add(key)
@@ -67,15 +68,20 @@ def apply(data: Any, edits: Iterable[Edit], depth: int = 0) -> Any:
     if isinstance(copy, dict):
         fields = {key: value for key, value in copy.items() if key not in dropped}
         return _like(data, fields) if is_dataclass(data) and fields.keys() == as_dict(data).keys() else fields
-
-    items = []
-    for position, item in enumerate(copy):
-        if position in inserted:
-            items += inserted[position]
-        if position not in dropped:
-            items.append(item)
-    items += inserted.get(len(copy), ())
+    items = _spliced(copy, dropped, inserted)
     return tuple(items) if isinstance(data, tuple) else items
+
+
+def _spliced(items: list[Any], dropped: set[int], inserted: dict[int, list[Any]]) -> list[Any]:
+    if not inserted:
+        return [item for position, item in enumerate(items) if position not in dropped]
+    spliced = []
+    for position, item in enumerate(items):
+        if position in inserted:
+            spliced += inserted[position]
+        if position not in dropped:
+            spliced.append(item)
+    return spliced + inserted.get(len(items), [])
 
 
 def _like(original: Any, fields: Json) -> Any:

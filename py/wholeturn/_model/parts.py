@@ -29,3 +29,10 @@ class Part(NamedTuple):
     def label(self) -> str:
         """What tells a call or a result from the others."""
         return self.id or self.name
+
+
+def moved(parts: list[Part], index: int) -> list[Part]:
+    """The parts of a message once it stands at `index`."""
+    if not parts or parts[0].at == index:
+        return parts
+    return [Part(part.kind, (index, *part.path[1:]), *part[2:]) for part in parts]

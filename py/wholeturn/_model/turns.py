@@ -66,7 +66,7 @@ def _far_strays(history: History, starts: list[int]) -> list[tuple[int, int]]:
     misplaced = (
         (min(call.at, result.at), max(call.at, result.at))
         for call, result in history.pairing.pairs
-        if call.kind == "call" and result.at not in history.format.answer_span(history, call.at)
+        if call.kind == "call" and not history.is_in_place(call, result)
     )
     return [(first, last) for first, last in misplaced if first < starts[0] or last >= starts[-1]]
 

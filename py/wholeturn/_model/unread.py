@@ -29,28 +29,30 @@ class KnownKeys:
         self.wrappers, self.lists = frozenset(wrappers), frozenset(lists)
 
     def unread(self, message: Json, parts: list[Part]) -> Unread:
-        if len(message) == 2 and parts and parts[0].path[-1] == "content" and "role" in message:
-            return []  # The usual case: a role and a string.
+        if parts and len(parts[0].path) == 1:  # The message is its own only part.
+            return self._in_block(message, parts[0].kind, ())
         found: Unread = []
-        holding = set()  # The message's keys that its parts come from.
         for part in parts:
-            if len(part.path) == 1:  # The message is its own only part.
-                return self._in_block(message, part.kind, ())
-            holding.add(part.path[1])
-            if part.raw is message:
-                continue
-            path = part.path[1:]
-            if part.raw:
-                # Where `text` holds something other than a string, the part has none of it.
-                odd = part.kind == "text" and not part.text and part.raw.get("text")
-                found += [(path, part.raw)] if odd else self._in_block(part.raw, part.kind, path)
-            elif value := _at(message, path):  # It is no block at all.
-                found.append((path, value))
-        if (known := self.keys.get("message")) is not None:
+            known = self.keys.get(part.kind)
+            is_all_read = part.raw is message or (part.text and known and known.issuperset(part.raw))
+            if not is_all_read:
+                found += self._in_part(message, part)
+        is_role_and_content = parts and len(message) == 2 and "role" in message
+        if not is_role_and_content and (known := self.keys.get("message")):
+            read = {part.path[1] for part in parts}
             for key in message:
-                if key not in known and key not in holding and is_filled(message[key]):
+                if key not in known and key not in read and is_filled(message[key]):
                     found.append(((key,), message[key]))
         return found
+
+    def _in_part(self, message: Json, part: Part) -> Unread:
+        path = part.path[1:]
+        if not part.raw:  # It is no block at all.
+            value = _at(message, path)
+            return [(path, value)] if value else []
+        if part.kind == "text" and not part.text and part.raw.get("text"):
+            return [(path, part.raw)]  # Its `text` holds something other than a string.
+        return self._in_block(part.raw, part.kind, path)
 
     def _in_block(self, block: Json, kind: str, path: Path) -> Unread:
         known = self.keys.get(kind)

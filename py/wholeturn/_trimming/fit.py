@@ -115,7 +115,7 @@ def callables_of(options: Options) -> Callables:
 
 def result_of(plan: Plan, counted: Counted) -> Result[Any]:
     history, edits = plan.ladder.outline.history, plan.edits()
-    dropped = {int(edit.path[0]) for edit in edits if edit.action == "drop" and len(edit.path) == 1}
+    dropped: set[Any] = {edit.path[0] for edit in edits if edit.action == "drop" and len(edit.path) == 1}
     rooted = history.rooted(edits)
     return Result(
         history=history.edited(rooted),

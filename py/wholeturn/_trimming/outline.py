@@ -46,7 +46,7 @@ def outline_of(meter: Meter, options: Options) -> Outline:
     notes = _notes_before(history, turns.bounds[-2], options) if droppable else []
     old_notes = [index for index in notes if index >= unread and index not in pins]
     old_notes = sorted([*old_notes, *(index - 1 for index in old_notes if is_lead_in(history, index - 1))])
-    loose = {*old_notes, *(index for index, role in enumerate(history.roles) if role == "system")}
+    loose = {*old_notes, *history.indices_of("system")}
     return Outline(history, meter, options, turns, droppable, forced, unread, old_notes, loose)
 
 

@@ -8,8 +8,9 @@ from wholeturn._formats.shared.cache_marks import marked_like
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from wholeturn._model.edits import MISSING_RESULT, Edit, replace
 from wholeturn._model.findings import Violation
+from wholeturn._model.format import Format
 from wholeturn._model.hints import CountingHints
-from wholeturn._model.history import Format, History
+from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import KnownKeys
 

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 from wholeturn._model.data import Json, as_dict, as_list
 from wholeturn._model.edits import MISSING_RESULT, Edit, replace
 from wholeturn._model.findings import Violation
+from wholeturn._model.format import Format
 from wholeturn._model.hints import CountingHints
-from wholeturn._model.history import Format, History
+from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import KnownKeys
 

@@ -81,8 +81,10 @@ SPLIT_RESULTS = Rule(
 def _late_responses(history: History) -> Iterator[Violation]:
     """Whether adjacent user contents are joined is unknown."""
     for call, result in history.pairing.pairs:
+        if call.kind != "call" or result.at == call.at + 1:
+            continue
         span = history.format.answer_span(history, call.at)
-        if call.kind == "call" and result.at in span and result.at != span.start:
+        if result.at in span and result.at != span.start:
             split = any(part.kind == "result" for part in history.parts[span.start][:1])
             rule = SPLIT_RESULTS if split else pair_rules.MISPLACED_RESULT
             yield rule.at(result.at, detail=result.label).doubted()

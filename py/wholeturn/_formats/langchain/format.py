@@ -1,14 +1,13 @@
 """Reading and writing LangChain's messages."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 from wholeturn._formats.shared import message_rules, pair_rules
 from wholeturn._formats.shared.cache_marks import marked_like
 from wholeturn._formats.shared.framework import Framework
 from wholeturn._model.data import Json, as_dict, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, drop, insert, replace
-from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import Violation
 from wholeturn._model.history import History
 from wholeturn._model.parts import Part
@@ -22,6 +21,7 @@ _FREE_EXTRAS = ("tool_calls", "function_call", "parsed", "audio")
 
 class LangChain(Framework):
     name = "langchain"
+    role_names: ClassVar[Mapping[str, str]] = {}  # The role depends on the content too.
     merges_replies = False
     result_role = "tool"
     keeps_objects = True
@@ -33,11 +33,8 @@ class LangChain(Framework):
     def as_dicts(self, originals: Sequence[Any]) -> list[Json]:
         return list(map(forms.fields_of, originals))
 
-    def roles(self, messages: list[Json]) -> list[str]:
-        roles: list[Any] = list(map(parts.role_of, messages))
-        if None in roles:
-            raise UnreadableHistory(SHAPES("not-a-message", index=roles.index(None)))
-        return roles
+    def role(self, message: Json) -> str | None:
+        return parts.role_of(message)
 
     def model_in(self, messages: list[Json]) -> str:
         about = (as_dict(message.get("response_metadata")) for message in reversed(messages))

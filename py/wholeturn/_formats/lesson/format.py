@@ -9,7 +9,8 @@ from wholeturn._model.data import Json, as_dict
 from wholeturn._model.edits import Edit, insert, replace
 from wholeturn._model.errors import SHAPES, UnreadableHistory
 from wholeturn._model.findings import Rule, Stage, Violation
-from wholeturn._model.history import Format, History
+from wholeturn._model.format import Format
+from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 
 FIELDS = ("role", "tokens", "kind")

@@ -10,8 +10,9 @@ from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, 
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, insert, replace
 from wholeturn._model.findings import Violation
+from wholeturn._model.format import Format
 from wholeturn._model.hints import CountingHints
-from wholeturn._model.history import Format, History
+from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import KnownKeys
 
@@ -77,7 +78,9 @@ class OpenAIChat(Format):
         with suppress(AttributeError, TypeError):  # SDK objects and wrong types take the full path.
             for role, message in zip(history.roles, history.messages, strict=True):
                 if role == "assistant":
-                    waiting = {call.get("id") for call in message.get("tool_calls") or ()}
+                    waiting.clear()
+                    for call in message.get("tool_calls") or ():
+                        waiting.add(call.get("id"))
                 elif role == "tool" and message.get("tool_call_id") not in waiting:
                     break
             else:

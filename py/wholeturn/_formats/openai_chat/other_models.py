@@ -15,6 +15,7 @@ from wholeturn._model.history import History
 from . import alternation
 
 REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
+_DECODER = json.JSONDecoder(parse_int=str)  # Python refuses very long integers, which JSON allows.
 
 
 def violations(history: History) -> Iterator[Violation]:
@@ -27,7 +28,7 @@ def violations(history: History) -> Iterator[Violation]:
         yield from _mistral_system_messages(history)
         yield from _mistral_ends(history)
     if re.search(r"qwen-?3[._][56](?!\d|b)", model):
-        yield from (_late_system(history, index) for index in _system_messages(history) if index > 0)
+        yield from (_late_system(history, index) for index in history.indices_of("system") if index > 0)
     if re.search("kimi|moonshot", model):
         yield from _empty_replies(history)
     if "deepseek" in model or "gemini" in model:
@@ -42,7 +43,7 @@ def anchors(history: History, kept_old: Sequence[int]) -> dict[int, str]:
         if "user" not in history.roles[: (first_reply := history.roles.index("assistant"))]:
             held.append(first_reply)
     if is_mistral(history.model):  # It would outlive its turn, and might then follow a tool result.
-        held += _system_messages(history)
+        held += history.indices_of("system")
     # Without the user's last message, older replies would become part of the open turn.
     if re.search("deepseek|gemini", history.model.lower()):
         opener = _opener_of(history)
@@ -72,7 +73,7 @@ def _invalid_arguments(history: History, *, refused: bool) -> Iterator[Violation
 
 def _is_json(text: str) -> bool:
     try:
-        json.loads(text, parse_int=str)  # Python refuses very long integers, which JSON allows.
+        _DECODER.decode(text)
     except (ValueError, RecursionError):
         return False
     return True
@@ -116,10 +117,6 @@ SYSTEM_NOT_FIRST = Rule(
     error_words="System message must be at the beginning",
     stage=Stage.SYSTEM_ORDER,
 )
-
-
-def _system_messages(history: History) -> list[int]:
-    return [index for index, role in enumerate(history.roles) if role == "system"]
 
 
 def _late_system(history: History, index: int) -> Violation:

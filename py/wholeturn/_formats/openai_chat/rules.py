@@ -97,7 +97,8 @@ def _role_violations(history: History) -> Iterator[Violation]:
         role = message["role"]
         if role == "function":
             if not message.get("name"):
-                called = [p.name for p in history.parts[index - 1][-1:] if p.kind == "call" and p.name]
+                before = history.parts[index - 1][-1:] if index else []
+                called = [part.name for part in before if part.kind == "call" and part.name]
                 fix = replace((index, "name"), called[0]) if called else drop((index,))
                 yield MISSING_FUNCTION_NAME.at(index, [fix])
             refused = "gpt-5" in model if model else None

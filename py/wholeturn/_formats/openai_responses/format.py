@@ -8,8 +8,9 @@ from wholeturn._formats.shared.openai_content import BLOCK_KEYS, content_parts, 
 from wholeturn._model.data import Json, Path, as_dicts, as_text
 from wholeturn._model.edits import MISSING_RESULT, Edit, insert, replace
 from wholeturn._model.findings import Violation
+from wholeturn._model.format import Format
 from wholeturn._model.hints import CountingHints
-from wholeturn._model.history import Format, History
+from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import KnownKeys, Unread
 
@@ -56,9 +57,10 @@ class OpenAIResponses(Format):
     def role(self, message: Json) -> str | None:
         if message.get("role") is not None:
             return super().role(message)
-        if not (as_text(message.get("type")) or message.get("id")) or message.get("type") == "message":
+        kind = as_text(message.get("type"))
+        if kind == "message" or not (kind or message.get("id")):
             return None
-        if message.get("type") == "configuration_update":
+        if kind == "configuration_update":
             return "system"  # It holds until the next update, so it outlives its turn.
         return "tool" if items.is_from_client(message) else "assistant"
 
@@ -72,7 +74,7 @@ class OpenAIResponses(Format):
             return [Part("compaction", (index,), message)]
         side = items.side_of(message)
         call_id = as_text(message.get("call_id") or message.get("approval_request_id") or message.get("id"))
-        payloads = [message[key] for key in _PAYLOADS if message.get(key) is not None]
+        payloads = _payloads(message)
         if side == "other" or not payloads:
             payloads = [{key: value for key, value in message.items() if key not in _NOT_SHOWN}]
         text = "\n".join(map(content_text, payloads))
@@ -81,10 +83,10 @@ class OpenAIResponses(Format):
         return [Part(side, (index,), message, text, call_id, name)]
 
     def unread(self, message: Json, parts: list[Part]) -> Unread:
-        whole = items.type_of(message) not in _WITHOUT_PAYLOAD and all(
-            message.get(key) is None for key in _PAYLOADS
-        )
-        return [] if whole else super().unread(message, parts)  # Such an item's text has all of it.
+        found = self.known_keys.unread(message, parts)
+        if found and items.type_of(message) not in _WITHOUT_PAYLOAD and not _payloads(message):
+            return []  # Such an item's text has all of it.
+        return found
 
     def preamble(self, body: Json) -> tuple[str, list[Json]]:
         return content_text(body.get("instructions")), as_dicts(body.get("tools"))
@@ -131,6 +133,10 @@ class OpenAIResponses(Format):
         if history.run_ends[index] in history.derived(items.runs_needing_reasoning):
             return []
         return items.without_reasoning(history, index)
+
+
+def _payloads(item: Json) -> list[Any]:
+    return [item[key] for key in _PAYLOADS if item.get(key) is not None]
 
 
 FORMAT = OpenAIResponses()

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from wholeturn._model.data import Json, as_dicts, as_text
-from wholeturn._model.history import Format, History
+from wholeturn._model.format import Format
+from wholeturn._model.history import History
 
 from . import claude_rules
 from .models import needs_alternation

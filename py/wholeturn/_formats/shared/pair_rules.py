@@ -78,11 +78,10 @@ def pair_violations(history: History) -> Iterator[Violation]:
 
     astray: _Placings = {}
     for call, result in pairing.pairs:
-        if call.kind == "call" and roles[call.at] == "assistant":
+        if call.kind == "call" and not history.is_in_place(call, result) and roles[call.at] == "assistant":
             span = format.answer_span(history, call.at)
-            if result.at not in span:
-                violation = MISPLACED_RESULT.at(result.at, [drop(result.path)], result.label)
-                astray.setdefault((span.start, span.stop), []).append((violation, history.original(result)))
+            violation = MISPLACED_RESULT.at(result.at, [drop(result.path)], result.label)
+            astray.setdefault((span.start, span.stop), []).append((violation, history.original(result)))
     yield from _placed(history, astray)
 
 
@@ -125,7 +124,7 @@ def results_first(history: History) -> Iterator[Violation]:
     for run, parts in late.items():
         # A result that is in the wrong message altogether has a violation of its own.
         paired = (part for part in parts if part.path in calls)
-        results = [r for r in paired if r.at in history.format.answer_span(history, calls[r.path].at)]
+        results = [r for r in paired if history.is_in_place(calls[r.path], r)]
         if results:
             blocker, blocks = blockers[run], [history.original(result) for result in results]
             if isinstance(blocker.path[-1], int):
@@ -147,9 +146,11 @@ DUPLICATE_CALL_ID = Rule(
 
 def distinct_ids(history: History) -> Iterator[Violation]:
     """Ids differ within one reply."""
-    merges = history.format.merges_replies
+    calls, merges = history.find("call"), history.format.merges_replies
+    if len({call.id for call in calls}) == len(calls):
+        return
     firsts: dict[tuple[int, str], Part] = {}
-    for call in history.find("call"):
+    for call in calls:
         first = firsts.setdefault((history.run_ends[call.at] if merges else call.at, call.id), call)
         if first is not call and call.id:
             copied = (call.name, call.text) == (first.name, first.text) and call.path not in history.answers

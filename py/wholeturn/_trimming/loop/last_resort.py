@@ -12,8 +12,8 @@ from math import isqrt
 from operator import getitem
 from typing import Any
 
-from wholeturn._counting import media
 from wholeturn._counting.estimate import Estimator
+from wholeturn._formats.shared import media
 from wholeturn._model.data import Json, Path, as_dict, to_json
 from wholeturn._model.edits import MARK, Edit, replace
 from wholeturn._model.history import History

@@ -1,10 +1,12 @@
-"""What a request body asks for, in any format, that the provider turns into part of the prompt."""
+"""What a request body asks for that the provider turns into part of the prompt.
+
+Gateways and frameworks carry one API's spelling in another's body, so each spelling is read in every format.
+"""
 
 from typing import Any
 
-from wholeturn._model.data import Json, as_dict, as_list, as_text
+from wholeturn._model.data import Json, as_dict, as_text
 
-_DEPTH = 24
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSchema", "parameters_json_schema")
 _OUTPUT_SCHEMAS = (
     "output_config.format.schema",
@@ -54,28 +56,3 @@ def definition(tool: Json) -> Json | None:
         "description": inner.get("description") or "",
         "parameters": _at(schema, "json") or schema or {},
     }
-
-
-def outline(schema: Any, words: list[str], depth: int = 0) -> int:
-    """Add a schema's names, descriptions and choices to `words`, and return its number of properties."""
-    fields = 0
-    if depth > _DEPTH:
-        return 0
-    for item in as_list(schema):
-        fields += outline(item, words, depth + 1)
-    for key, value in as_dict(schema).items():
-        if key == "properties":
-            names = as_dict(value)
-            words += map(as_text, names)
-            fields += len(names) + outline(list(names.values()), words, depth + 1)
-        elif key == "enum":
-            words += (
-                f'"{choice}"'
-                for choice in as_list(value)
-                if isinstance(choice, (str, float)) or type(choice) is int
-            )
-        elif not isinstance(value, str):
-            fields += outline(value, words, depth + 1)
-        elif key in ("name", "description", "definition"):
-            words.append(value)
-    return fields
