@@ -227,3 +227,9 @@ def test_a_role_in_the_wrong_case_is_respelled_and_keeps_its_pair(written):
     asked = [{"role": "user", "content": "Read it."}, {"role": "assistant", "tool_calls": [call]}]
     result = {"role": "tool", "tool_call_id": "a", "content": "4"}
     assert repair([*asked, {**result, "role": written}]).history == [*asked, result]
+
+
+def test_an_opening_function_message_does_not_take_its_name_from_the_last_call():
+    call = {"role": "assistant", "content": None, "function_call": {"name": "look", "arguments": "{}"}}
+    history = [{"role": "function", "content": "Old."}, {"role": "user", "content": "Go."}, call]
+    assert repair(history).history == history[1:]

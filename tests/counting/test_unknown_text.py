@@ -151,3 +151,26 @@ def test_newer_gpt_models_count_an_image_in_patches(model, detail, tokens):
 def test_the_browser_toolset_costs_what_the_price_list_says():
     body = {"model": "claude-opus-5", "messages": [USER], "tools": [{"type": "browser_toolset_20260801"}]}
     assert count(body) == pytest.approx(6600, abs=50)
+
+
+@pytest.mark.parametrize("kind", ["user-prompt", "tool-return", "file"])
+def test_text_under_a_new_key_of_a_pydantic_ai_file_counts(kind):
+    def size(**more):
+        image = {"kind": "image-url", "url": "https://example.com/a.png", **more}
+        part = {"part_kind": kind, "tool_name": "look", "content": image if kind == "file" else ["Hi", image]}
+        return count([{"kind": "request", "parts": [part]}], model="gpt-4o")
+
+    assert size(caption=PROSE) - size() == pytest.approx(SIZE, abs=2)
+    assert size(identifier="abbe6a", vendor_metadata={"note": PROSE}) == size()
+
+
+def test_a_value_that_is_neither_true_nor_false_counts_in_a_result():
+    class Array:
+        def __bool__(self):
+            raise ValueError("The truth value of an array is ambiguous")
+
+        def __str__(self):
+            return PROSE
+
+    result = {"functionResponse": {"name": "look", "response": {"rows": Array()}}}
+    assert count([{"role": "user", "parts": [result]}]) == pytest.approx(SIZE, rel=0.2)

@@ -4,6 +4,8 @@ import copy
 import json
 import os
 import random
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -219,3 +221,13 @@ def test_a_wrong_value_does_not_upset_the_rules_of_other_models(model):
         container, key = rng.choice(list(places(history["messages"])))
         container[key] = rng.choice(values)
         exercise(history, "openai-chat")
+
+
+def test_only_the_format_in_use_is_imported():
+    program = """
+import sys, wholeturn
+wholeturn.fit([{"role": "user", "content": [{"text": "Hi"}]}], 100)
+print(*(name for name in sys.modules if name.startswith("wholeturn._formats") and name.endswith(".format")))
+"""
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert imported.split() == ["wholeturn._formats.bedrock.format"]

@@ -113,6 +113,12 @@ def test_an_earlier_summary_is_summarised_with_the_turns_that_follow_it():
     assert "(extracted, not model-written)\nUser said: Use 8443.\nCalled: read" in summary
 
 
+def test_a_digest_leaves_out_what_an_agent_said_in_the_users_name():
+    texts = ["<system-reminder>The list of tasks is empty.</system-reminder>", "Use port 81."]
+    lines = digest([{"role": "user", "content": text} for text in texts], 200).splitlines()
+    assert lines[1:] == ["User said: Use port 81."]
+
+
 def test_a_digest_chooses_fewer_lines_where_the_caller_counts_more():
     result = fit(run_of(40), 2_000, count_message=lambda m: 3 * size(m), summarise=digest, summary_tokens=400)
     assert result.history[1]["content"][0]["text"].endswith(f'file_{len(result.dropped) // 2 - 1}"}}')

@@ -78,9 +78,8 @@ class Estimator:
         """The system prompt, tools and output schema in the body, or 0 if it has none."""
         body, weights = self._history.body, self._weights
         tokens = self._system_and_tools(*self._history.format.preamble(body))
-        tokens += sum(
-            self._unknown(key, body.get(key), set()) for key in self._history.format.counting.prompt_keys
-        )
+        prompt_keys = self._history.format.counting.prompt_keys
+        tokens += sum(self._unknown(key, body.get(key), set()) for key in prompt_keys)
         if schema := settings.output_schema(body):
             rates = weights.output_field, weights.output_words_rate, weights.output_json_rate
             tokens += weights.output + self._schema(schema, *rates)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from wholeturn._formats.shared.claude_rules import since
+from wholeturn._formats.shared.models import claude_since
 from wholeturn._model.format import Format
 
 
@@ -107,17 +107,18 @@ def _patches(name: str) -> int:
     """GPT counts an image in patches from 5.2 on, and from 5.6 on keeps its original size by default."""
     match = re.search(r"gpt-(\d)(?:\.(\d+))?(?!\d)", name[:200])
     version = (int(match[1]), int(match[2] or 0)) if match else (0, 0)
-    return ORIGINAL_PATCHES if version >= (5, 6) else HIGH_PATCHES if version >= (5, 2) else 0
+    if version >= (5, 6):
+        return ORIGINAL_PATCHES
+    return HIGH_PATCHES if version >= (5, 2) else 0
 
 
 def _claude(name: str) -> Model:
     """The tool prompts are from Anthropic's price list. Opus 4.7 brought a new tokenizer."""
-    if since(name, 4, 8) is not False:
-        return Model(
-            "claude-4.7", True, (354, 474) if re.search(r"sonnet-5(?![-.]\d\b)", name) else (288, 408)
-        )
-    if since(name, 4, 7):
+    if claude_since(name, 4, 8) is not False:
+        is_sonnet_5 = re.search(r"sonnet-5(?![-.]\d\b)", name)
+        return Model("claude-4.7", True, (354, 474) if is_sonnet_5 else (288, 408))
+    if claude_since(name, 4, 7):
         return Model("claude-4.7", True, (675, 804))
-    if since(name, 4, 5):
-        return Model("claude", True, (496, 588), bool(since(name, 4, 6)) or "opus" in name)
+    if claude_since(name, 4, 5):
+        return Model("claude", True, (496, 588), bool(claude_since(name, 4, 6)) or "opus" in name)
     return Model("claude", True, (313, 315), False)

@@ -54,7 +54,9 @@ class Meter:
         meter = cls(history, costs, fixed, history.format.counted, 1)
         if history.log and (sizes := history.log.prompt_sizes()):
             meter = meter._fitted_to_log(sizes)
-        return meter.calibrated(known_tokens) if known_tokens else meter
+        if known_tokens:
+            meter = meter._scaled(known_tokens / max(meter.total, 1), meter.fixed, meter.unlogged)
+        return meter
 
     @classmethod
     def from_caller(cls, history: History) -> Steps[Meter]:
@@ -62,9 +64,6 @@ class Meter:
         # `count_message` is for messages, so what stands beside them in a body is estimated.
         fixed = ceil(Estimator(history).preamble()) if history.key else 0
         return cls(history, costs, fixed, "estimated" if fixed else "given", None)
-
-    def calibrated(self, known_tokens: int) -> Meter:
-        return self._scaled(known_tokens / max(self.total, 1), self.fixed, self.unlogged)
 
     def _fitted_to_log(self, sizes: Sequence[tuple[int, int]]) -> Meter:
         scale, fixed = scale_and_fixed(self.costs, sizes)

@@ -64,3 +64,8 @@ def to_json(value: Any, indent: int | None = None) -> str:
         return json.dumps(value, ensure_ascii=False, indent=indent, default=_wire, skipkeys=True)
     except (ValueError, RecursionError):
         raise UnreadableHistory(DATA("not-json")) from None
+
+
+def written(value: Any) -> str:
+    """A text as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else to_json(value)

@@ -48,7 +48,8 @@ class History:
 
     @cached_property
     def pairing(self) -> Pairing:
-        format, messages = self.format, zip(self.roles, self.parts, strict=True)
+        format = self.format
+        messages = zip(self.roles, self.parts, strict=True)
         return pair_up(
             messages, merges=format.merges_replies, by_name=format.pairs_by_name, late=format.answers_late
         )
@@ -94,6 +95,11 @@ class History:
     def indices_of(self, role: str) -> list[int]:
         return [index for index, own in enumerate(self.roles) if own == role]
 
+    def last_of(self, role: str, before: int | None = None) -> int:
+        """The index of the last message with this role, or -1 if there is none."""
+        end = len(self) if before is None else before
+        return next((index for index in reversed(range(end)) if self.roles[index] == role), -1)
+
     def parts_in(self, indices: Iterable[int]) -> list[Part]:
         return [part for index in indices for part in self.parts[index]]
 
@@ -131,7 +137,7 @@ class History:
 
     def edited(self, edits: Iterable[Edit]) -> Any:
         """Return new native data, in the shape of the input."""
-        rooted = self.rooted(self._rebuilding(edits) if self.format.keeps_objects else edits)
+        rooted = self.rooted(self._rebuilding(edits))
         if self.key is None:
             return apply(self.source, rooted)
         is_lone_prompt = not isinstance(self.body[self.key], (list, tuple))
@@ -141,11 +147,12 @@ class History:
 
     def edited_message(self, index: int, edits: Iterable[Edit]) -> Any:
         """Return one message after edits to it alone, or None if they drop it."""
-        edits = self._rebuilding(edits) if self.format.keeps_objects else edits
-        return apply({index: self.originals[index]}, edits).get(index)
+        return apply({index: self.originals[index]}, self._rebuilding(edits)).get(index)
 
-    def _rebuilding(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Turn the edits inside each message into one, which replaces it with a new object."""
+    def _rebuilding(self, edits: Iterable[Edit]) -> Iterable[Edit]:
+        """Where messages are objects, turn the edits inside each into one that replaces the object."""
+        if not self.format.keeps_objects:
+            return edits
         outer, inner = [], defaultdict(list)
         for edit in edits:
             path = edit.path[1:] if edit.path[0] == self.key else edit.path

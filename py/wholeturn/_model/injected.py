@@ -1,5 +1,7 @@
 """Text that a coding agent sends in the user's name, though nobody typed it."""
 
+from .edits import MARK
+
 _TAGS = (
     # Codex CLI
     *("environment_context", "user_instructions", "turn_aborted", "skill", "subagent_notification"),
@@ -21,3 +23,8 @@ def is_injected(text: str) -> bool:
         text.startswith(opening) and text.find(ending) == len(text) - len(ending)
         for opening, ending in _ENDINGS.items()
     )
+
+
+def is_from_person(text: str) -> bool:
+    """Whether a text in a user message comes neither from an agent nor from this package."""
+    return not text.startswith(MARK) and not is_injected(text)

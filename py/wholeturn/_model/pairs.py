@@ -40,14 +40,14 @@ def pair_up(
                 server.call(part, reply)
             elif kind == "server_result":
                 server.result(part, reply)
-    one, other = client.close(), server.close()
+    of_client, of_server = client.close(), server.close()
     return Pairing(
-        one.pairs + other.pairs,
-        one.unanswered + other.unanswered,
-        one.orphans + other.orphans,
-        one.duplicates + other.duplicates,
-        one.updates,
-        one.running,
+        of_client.pairs + of_server.pairs,
+        of_client.unanswered + of_server.unanswered,
+        of_client.orphans + of_server.orphans,
+        of_client.duplicates + of_server.duplicates,
+        of_client.updates,
+        of_client.running,
     )
 
 
@@ -64,7 +64,7 @@ class _Ledger:
         self.answers: list[Part | None] = []
         self.ids: _Waiting = {}
         self.names: _Waiting = {}
-        self.named_ids: _Waiting = {}  # Where calls share an id, their names still tell them apart.
+        self.named_ids: _Waiting = {}  # Calls that repeat an id. Their names still tell them apart.
         self.running: dict[str, Part] = {}
         self.updates: list[tuple[Part, Part]] = []
         self.overtaken: dict[str, list[int]] = {}  # Calls still open when a later reply used their id.
@@ -74,10 +74,10 @@ class _Ledger:
     def call(self, call: Part, reply: int) -> None:
         if self.late and (earlier := self.ids.get(call.id)) and earlier[0] != reply:
             self.overtaken.setdefault(call.id, []).extend(p for p in earlier[1] if not self.answers[p])
-        self._wait(self.ids, call.id, reply)
+        is_repeated = self._wait(self.ids, call.id, reply)
         if self.by_name or not call.id:
             self._wait(self.names, call.name, reply)
-        if self.by_name and call.id:
+        if self.by_name and call.id and is_repeated:
             self._wait(self.named_ids, (call.id, call.name), reply)
         self.calls.append(call)
         self.answers.append(None)
@@ -85,11 +85,11 @@ class _Ledger:
     def result(self, result: Part, reply: int) -> None:
         same_id = self.ids.get(result.id) if result.id or not result.name else None
         same_name = self.names.get(result.name) if result.name else None
-        position = None
-        if same_id and same_name and (both := self.named_ids.get((result.id, result.name))):
-            position = self._first_open(both[1]) if both[0] == same_id[0] else None
-        if position is None and same_id:
-            position = self._first_open(same_id[1])
+        position = self._first_open(same_id[1]) if same_id else None
+        if self.named_ids and position is not None and self.calls[position].name != result.name:
+            namesakes = self.named_ids.get((result.id, result.name))
+            if same_id and same_name and namesakes and namesakes[0] == same_id[0]:
+                position = self._first_open(namesakes[1]) or position
         if position is None and self.overtaken.get(result.id):
             position = self.overtaken[result.id].pop()
         # A name is weak evidence: it holds only within the latest reply, and only where an id is missing.
@@ -132,11 +132,14 @@ class _Ledger:
             list(self.running.values()),
         )
 
-    def _wait(self, waiting: _Waiting, key: Hashable, reply: int) -> None:
+    def _wait(self, waiting: _Waiting, key: Hashable, reply: int) -> bool:
+        """Queue the next call, and say whether its reply has used this key before."""
         entry = waiting.get(key)
-        if entry is None or entry[0] != reply:
-            entry = waiting[key] = (reply, deque())
-        entry[1].append(len(self.calls))
+        if entry and entry[0] == reply:
+            entry[1].append(len(self.calls))
+            return True
+        waiting[key] = (reply, deque((len(self.calls),)))
+        return False
 
     def _first_open(self, queue: deque[int]) -> int | None:
         while queue and self.answers[queue[0]]:

@@ -36,7 +36,8 @@ def run(steps: Steps[_T], callables: Callables) -> _T:
         answers = [function(*arguments) for arguments in calls]
         if answers and isinstance(answers[0], Awaitable):
             for answer in answers:
-                getattr(answer, "close", bool)()  # Spares the caller a warning for each coroutine.
+                if hasattr(answer, "close"):
+                    answer.close()  # Spares the caller a warning for each coroutine.
             raise TypeError(f"{name} is async, so use `await wholeturn.afit(...)`")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .edits import LEAD_IN, MARK
 from .history import History
-from .injected import is_injected
+from .injected import is_from_person
 
 
 class Turns(NamedTuple):
@@ -38,8 +38,11 @@ def turn_starts(history: History) -> list[int]:
     while len(starts) > 1 and starts[-1] > answered:
         starts.pop()  # A final reply stays with the message it answers.
 
-    if not (history.ties and starts):
-        return starts
+    return _untied(history, starts) if history.ties and starts else starts
+
+
+def _untied(history: History, starts: list[int]) -> list[int]:
+    """The starts that no tie runs across."""
     strays = set(_far_strays(history, starts))
     ties = sorted((tie for tie in history.ties if tie not in strays), reverse=True)
     untied, reach = [], -1
@@ -75,11 +78,8 @@ def is_typed(history: History, index: int) -> bool:
     """Whether a person put something in this message, as opposed to a tool, an agent or this package."""
     if history.roles[index] != "user" or history.format.speaks_for_tool(history, index):
         return False
-    return any(
-        part.kind == "media"
-        or (part.kind == "text" and not part.text.startswith(MARK) and not is_injected(part.text))
-        for part in history.format.parts(history.messages[index], index)
-    )
+    parts = history.format.parts(history.messages[index], index)
+    return any(part.kind == "media" or (part.kind == "text" and is_from_person(part.text)) for part in parts)
 
 
 def _is_ours(history: History, index: int) -> bool:
@@ -104,12 +104,9 @@ def split(history: History, starts: list[int], pins: Collection[int], *, recalls
     if untasked and any(is_typed(history, i) for i in turns.span(0)):
         held[0] = "task"
     held.update((turn, "pinned") for turn in map(turns.of, pins) if turn >= 0)
-    kept_old = [*range(starts[0]), *(index for turn in held for index in turns.span(turn))]
-    for index, reason in history.format.anchors(
-        history, range(len(history)) if recalls else kept_old
-    ).items():
-        turns.held[turns.of(index)] = reason
-    turns.held.update(held)
-    turns.held[turns.total - 1] = "newest"
-    turns.held.pop(-1, None)
-    return turns
+    head_and_held = [*range(starts[0]), *(index for turn in held for index in turns.span(turn))]
+    anchors = history.format.anchors(history, range(len(history)) if recalls else head_and_held)
+    anchored = {turns.of(index): reason for index, reason in anchors.items()}
+    held = anchored | held | {turns.total - 1: "newest"}  # Of two reasons, the later is given.
+    held.pop(-1, None)
+    return Turns(turns.bounds, held)

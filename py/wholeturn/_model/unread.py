@@ -32,27 +32,25 @@ class KnownKeys:
         if parts and len(parts[0].path) == 1:  # The message is its own only part.
             return self._in_block(message, parts[0].kind, ())
         found: Unread = []
+        read = set()  # The message's keys that its parts come from.
         for part in parts:
-            known = self.keys.get(part.kind)
-            is_all_read = part.raw is message or (part.text and known and known.issuperset(part.raw))
-            if not is_all_read:
-                found += self._in_part(message, part)
+            block = part.raw
+            read.add(part.path[1])
+            if block is message:
+                continue
+            if not block:  # It is no block at all.
+                if value := _at(message, part.path[1:]):
+                    found.append((part.path[1:], value))
+            elif not part.text and part.kind == "text" and block.get("text"):  # It is not a string.
+                found.append((part.path[1:], block))
+            elif not self.keys.get(part.kind, FREE).issuperset(block):
+                found += self._in_block(block, part.kind, part.path[1:])
         is_role_and_content = parts and len(message) == 2 and "role" in message
         if not is_role_and_content and (known := self.keys.get("message")):
-            read = {part.path[1] for part in parts}
             for key in message:
                 if key not in known and key not in read and is_filled(message[key]):
                     found.append(((key,), message[key]))
         return found
-
-    def _in_part(self, message: Json, part: Part) -> Unread:
-        path = part.path[1:]
-        if not part.raw:  # It is no block at all.
-            value = _at(message, path)
-            return [(path, value)] if value else []
-        if part.kind == "text" and not part.text and part.raw.get("text"):
-            return [(path, part.raw)]  # Its `text` holds something other than a string.
-        return self._in_block(part.raw, part.kind, path)
 
     def _in_block(self, block: Json, kind: str, path: Path) -> Unread:
         known = self.keys.get(kind)
@@ -63,7 +61,7 @@ class KnownKeys:
             if key in known:
                 continue
             value = block[key]
-            if key in self.lists and kind.endswith("result"):
+            if key in self.lists and kind in ("result", "server_result"):
                 if type(value) is not str:
                     found += self._in_result(value, (*path, key))
             elif key in self.wrappers and len(path) < _DEPTH and (inner := as_dict(value)):

@@ -53,7 +53,8 @@ class Reading(NamedTuple):
         if self.log:
             return self.log.view(format, model, whole=True)
         history = view(self.history, format, model)
-        return history.format.whole_run(history)
+        run: History = history.format.whole_run(history)
+        return run
 
 
 def load(text: str) -> Any:

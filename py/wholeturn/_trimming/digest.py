@@ -5,7 +5,7 @@ from typing import Any
 
 from wholeturn._counting.estimate import Estimator
 from wholeturn._formats import view
-from wholeturn._model.edits import MARK
+from wholeturn._model.injected import is_from_person
 
 from .notes import EXTRACTED
 from .outline import SUMMARY
@@ -26,7 +26,7 @@ def digest(messages: Sequence[Any], max_tokens: int) -> str:
             lines.append(_line(_CALLED, f"{part.name} {part.text}"))
         elif part.text.startswith(SUMMARY):
             lines += [line for line in part.text.splitlines() if line.startswith((_SAID, _CALLED))]
-        elif history.roles[part.at] == "user" and part.text.strip() and not part.text.startswith(MARK):
+        elif history.roles[part.at] == "user" and part.text.strip() and is_from_person(part.text):
             lines.append(_line(_SAID, part.text))
 
     lines = list(dict.fromkeys(lines))

@@ -102,7 +102,8 @@ def meter_for(history: History, options: Options) -> Steps[Meter]:
 def fitting_plan(meter: Meter, budget: int, options: Options) -> Steps[Plan]:
     room, outline = budget - options.reserve, outline_of(meter, options)
     if options.count_request:
-        return (yield from measured_plan((yield from ladder_of(outline)), room))
+        ladder = yield from ladder_of(outline)
+        return (yield from measured_plan(ladder, room))
     fits = meter.total <= room and not outline.forced
     ladder = untouched(outline) if fits else (yield from ladder_of(outline))
     return (yield from plan_for(ladder, room))

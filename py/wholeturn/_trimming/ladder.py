@@ -69,9 +69,7 @@ def ladder_of(outline: Outline) -> Steps[Ladder]:
     shrinking = [sum(rewrite.saved for rewrite in step.values()) for step in shrinks]
     totals = list(accumulate([outline.meter.total, *dropping[:forced], *shrinking, *dropping[forced:]], sub))
     if stripped:
-        saved = [stripped[index].saved if index in stripped else 0 for index in range(len(costs))]
-        saved_before = list(accumulate(saved, initial=0))
-        totals = [t - saved_before[-1] + saved_before[i] for t, i in zip(totals, first_changes, strict=True)]
+        totals = _less_thinking(totals, first_changes, stripped, len(costs))
 
     first_noted = forced or len(shrinks) + 1  # The first level that drops a turn, and so needs a note.
     with_note = [*totals[forced:first_noted], *(total + allowance for total in totals[first_noted:])]
@@ -83,8 +81,18 @@ def _first_changes(outline: Outline, shrinks: list[dict[int, Rewrite]]) -> list[
     forced, end = outline.forced, len(outline.history)
     oldest = [outline.turns.bounds[turn] for turn in outline.droppable[:1]]
     first_dropped = min([end, *oldest, *outline.old_notes])
-    before_dropping = list(accumulate([end, *[first_dropped] * forced, *map(min, shrinks)], min))
-    return before_dropping + [min(before_dropping[-1], first_dropped)] * (len(outline.droppable) - forced)
+    forced_drops, other_drops = [first_dropped] * forced, len(outline.droppable) - forced
+    firsts = list(accumulate([end, *forced_drops, *map(min, shrinks)], min))
+    return firsts + [min(firsts[-1], first_dropped)] * other_drops
+
+
+def _less_thinking(
+    totals: list[int], first_changes: list[int], stripped: dict[int, Rewrite], length: int
+) -> list[int]:
+    """Each level also loses the thinking from its first change on."""
+    saved = [stripped[index].saved if index in stripped else 0 for index in range(length)]
+    saved_from = list(accumulate(reversed(saved), initial=0))[::-1]
+    return [total - saved_from[first] for total, first in zip(totals, first_changes, strict=True)]
 
 
 def _weights(outline: Outline, costs: list[int]) -> list[int]:

@@ -41,16 +41,16 @@ def measured_plan(ladder: Ladder, room: int) -> Steps[Plan]:
     if not search.summarises:
         return plan
 
-    noted = yield from add_note(plan, plan.tokens + int((room - plan.tokens) / max(search.slope(), 1)))
+    spare = int((room - plan.tokens) / max(search.slope(), 1))  # In estimated tokens.
+    noted = yield from add_note(plan, plan.tokens + spare)
     while noted.note and search.calls:
         tokens = yield from search.measure(noted)
         if tokens <= room:
             return noted._replace(tokens=tokens)
         heading, text, _, estimated = noted.note
         share = (room - plan.tokens) / (tokens - plan.tokens)
-        noted = plan.with_note(
-            (yield from within(ladder.outline, heading, text, int(estimated * share * 0.9)))
-        )
+        shorter = yield from within(ladder.outline, heading, text, int(estimated * share * 0.9))
+        noted = plan.with_note(shorter)
     return plan
 
 
@@ -111,7 +111,8 @@ class _Search:
 
         estimated, size = self.points[0] if self.points else (self.room, self.room)
         step = (self.room - size) / self.slope() if self.points else 0
-        if self.summarises and not (found and not ladder.drops_at(ladder.level_for(self.rooms[high]))):
+        fits_without_dropping = found and not ladder.drops_at(ladder.level_for(self.rooms[high]))
+        if self.summarises and not fits_without_dropping:
             # Few summaries fill their allowance, so no call is spent on proving that no more would fit.
             guess = self._first_within(estimated + step)
             if found and (guess >= high or self.calls <= 1):

@@ -28,8 +28,10 @@ class Note(NamedTuple):
 def allowance(outline: Outline) -> Steps[int]:
     """How much room a plan that drops a turn needs for its note."""
     options = outline.options
-    if options.summarise or not options.note:
-        return options.summary_tokens if options.summarise else 0
+    if options.summarise:
+        return options.summary_tokens
+    if not options.note:
+        return 0
     everything = [*outline.old_notes, *(i for turn in outline.droppable for i in outline.members(turn))]
     longest = yield from _note(outline, CUT, _tools_called(outline.history, everything))
     return max(longest.tokens, 1)
@@ -91,8 +93,8 @@ def position_for(history: History, cut: int) -> int:
 
 def _user_to_follow(history: History, end: int) -> int | None:
     """Where roles alternate, a reply and a note are always in step straight after a user message."""
-    earlier = reversed(range(end)) if history.format.alternates(history) else ()
-    return next((index for index in earlier if history.roles[index] == "user"), None)
+    user = history.last_of("user", before=end) if history.format.alternates(history) else -1
+    return user if user >= 0 else None
 
 
 def _ask_summary(messages: list[Any], tokens: int) -> Steps[str]:

@@ -117,12 +117,12 @@ def _stable_drops(ladder: Ladder, room: int, target: int) -> int:
     # Up to the first cut the history is as it came. From then on it is edited, and has its note.
     untouched = list(accumulate(meter.costs, initial=meter.fixed))
     edited = list(accumulate(ladder.costs, initial=meter.fixed))
-    added = (
-        ladder.allowance + (outline.options.retrieve or 0) - sum(ladder.costs[i] for i in outline.old_notes)
-    )
+    old_notes = sum(ladder.costs[index] for index in outline.old_notes)
+    added = ladder.allowance + (outline.options.retrieve or 0) - old_notes
     drops, was_cut = 0, False
     for turn, end in enumerate(outline.turns.bounds[1:]):
-        if (edited[end] + added if was_cut else untouched[end]) > room:
+        size = edited[end] + added if was_cut else untouched[end]
+        if size > room:
             was_cut, older = True, bisect_left(outline.droppable, turn)
             while drops < older and edited[end] + added > min(target, room):
                 added -= ladder.weights[drops]

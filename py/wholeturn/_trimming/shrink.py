@@ -64,7 +64,8 @@ def _clears(outline: Outline, results: list[Part]) -> list[tuple[Part, str]]:
     if options.clear_results is None:
         return []
     exempt = {result.path for call, result in pairs if call.name in options.clear_exempt}
-    newest_turn = outline.turns.bounds[-2:][0]  # The model has yet to read its results.
+    # The model has yet to read the results of the newest turn.
+    newest_turn = outline.turns.bounds[max(outline.turns.total - 1, 0)]
     old = results[: max(0, len(results) - options.clear_results)]
     return [(result, CLEARED) for result in old if result.path not in exempt and result.at < newest_turn]
 
@@ -77,7 +78,8 @@ def _by_turn(outline: Outline, texts: list[tuple[Part, str]], reason: str) -> li
     by_turn: dict[int, dict[int, list[Edit]]] = {}
     for result, text in texts:
         turn, edit = turns.of(result.at), history.format.rewrite_result(result, text, reason)
-        if edit and turn not in spared and not 0 < len(result.text) <= len(text):
+        gets_shorter = len(text) < len(result.text) or not result.text  # Without text, it may hold media.
+        if edit and gets_shorter and turn not in spared:
             by_turn.setdefault(turn, {}).setdefault(result.at, []).append(edit)
     return list(by_turn.values())
 
@@ -91,8 +93,11 @@ def strip_thinking(outline: Outline, first_change: int) -> Steps[dict[int, Rewri
     edits = {index: found for index in later if (found := history.format.strip_thinking(history, index))}
     lean = {index: history.edited_message(index, edits[index]) for index in edits if index >= outline.unread}
     left = {index: message for index, message in lean.items() if message is not None}
-    costs = dict(zip(left, (yield from outline.meter.count(list(left.values()))), strict=True))
-    return {i: Rewrite(edits[i], costs.get(i, 0), outline.meter.costs[i] - costs.get(i, 0)) for i in edits}
+    counts = yield from outline.meter.count(list(left.values()))
+    costs = dict.fromkeys(edits, 0) | dict(zip(left, counts, strict=True))
+    return {
+        index: Rewrite(edits[index], cost, outline.meter.costs[index] - cost) for index, cost in costs.items()
+    }
 
 
 def clipped(text: str, limit: int, estimator: Estimator) -> str | None:

@@ -68,13 +68,14 @@ class Anthropic(Format):
 
     def expired(self, history: History) -> Iterable[int]:
         """With `clear_at`, a system message's text is shown only until the next user message."""
-        roles = history.roles
-        if "system" not in roles or "user" not in roles:
+        if "system" not in history.roles:
             return ()
-        last_user = len(roles) - 1 - roles[::-1].index("user")
-        cleared = (i for i in range(last_user) if history.messages[i].get("clear_at") == "next_user_message")
+        last_user = history.last_of("user")
         return [
-            i for i in cleared if roles[i] == "system" and all(p.kind == "text" for p in history.parts[i])
+            index
+            for index in history.indices_of("system")
+            if index < last_user and history.messages[index].get("clear_at") == "next_user_message"
+            if all(part.kind == "text" for part in history.parts[index])
         ]
 
     def reply_end(self, history: History, call: int) -> int:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from types import NoneType
 from typing import Any
 
-from wholeturn._formats.shared import claude_rules, images
+from wholeturn._formats.shared import images
+from wholeturn._formats.shared.models import claude_since
 from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
 from wholeturn._model.edits import MARK, Edit, drop, replace
 from wholeturn._model.errors import UnreadableHistory
@@ -13,10 +15,12 @@ from wholeturn._model.history import History
 
 _VISION = "https://platform.claude.com/docs/en/build-with-claude/vision"
 _MAX_BYTES = 32 * 1024 * 1024
+# JSON takes at most 6 bytes for a byte of text and about 30 for a number, so these stay within that.
+_FEW_TEXT_BYTES, _FEW_VALUES = 4_000_000, 250_000
 _MAX_SIDE = 8000
 _MANY_IMAGES, _MAX_SIDE_AMONG_MANY = 20, 2000
 _MAX_IMAGES, _MAX_IMAGES_IN_SMALL_WINDOW = 600, 100
-_SURROGATE = re.compile("[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]")
+_SURROGATE = "[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]"
 
 LONE_SURROGATE = Rule(
     "lone-surrogate",
@@ -30,12 +34,17 @@ REQUEST_TOO_LARGE = Rule("request-too-large", "The API takes a request of at mos
 
 def violations(history: History) -> Iterator[Violation]:
     yield from _image_violations(history)
+    yield from _text_violations(history)
+
+
+def _text_violations(history: History) -> Iterator[Violation]:
     settings = {key: value for key, value in history.body.items() if key != history.key}
+    if _is_plainly_fine([settings, history.messages]):
+        return
     try:
         written = to_json([settings, history.messages])
     except UnreadableHistory:
         return  # What JSON cannot hold has no size, and may have no end to walk to.
-    # Writing the request out is far quicker than walking it, so it is walked only to find a known fault.
     try:
         size = len(written.encode())
     except UnicodeEncodeError:
@@ -49,14 +58,36 @@ def violations(history: History) -> Iterator[Violation]:
         yield REQUEST_TOO_LARGE.at(None)
 
 
+def _is_plainly_fine(request: Any) -> bool:
+    """Whether it is plain data, with whole characters, and far from too large. This spares writing it out."""
+    values, texts = [request], []
+    for value in values:  # The list grows as the loop goes.
+        kind = type(value)
+        if kind is str:
+            texts.append(value)
+        elif len(values) > _FEW_VALUES:  # This also stops at data that holds itself.
+            return False
+        elif kind is dict:
+            texts += value
+            values += value.values()
+        elif kind is list:
+            values += value
+        elif kind not in (int, float, bool, NoneType):
+            return False
+    try:
+        return len("".join(texts).encode()) < _FEW_TEXT_BYTES
+    except (TypeError, UnicodeEncodeError):  # A key that is not text, or half of a character.
+        return False
+
+
 def _without_surrogates(value: Any, path: Path) -> Iterator[Edit]:
-    if isinstance(value, str) and _SURROGATE.search(value):
-        yield replace(path, _SURROGATE.sub("\ufffd", value))
+    if isinstance(value, str) and re.search(_SURROGATE, value):
+        yield replace(path, re.sub(_SURROGATE, "\ufffd", value))
     for position, item in enumerate(as_list(value)):
         yield from _without_surrogates(item, (*path, position))
     for key, item in as_dict(value).items():
-        if isinstance(key, str) and _SURROGATE.search(key):
-            yield from (drop((*path, key)), replace((*path, _SURROGATE.sub("\ufffd", key)), item))
+        if isinstance(key, str) and re.search(_SURROGATE, key):
+            yield from (drop((*path, key)), replace((*path, re.sub(_SURROGATE, "\ufffd", key)), item))
         else:
             yield from _without_surrogates(item, (*path, key))
 
@@ -107,7 +138,7 @@ def _image_violations(history: History) -> Iterator[Violation]:
 
 
 def _has_small_window(model: str) -> bool | None:
-    large = claude_rules.since(model, 4, 6)
+    large = claude_since(model, 4, 6)
     if large is None or (not large and "sonnet-4" in model):  # These have a large window as an option.
         return None
     return not large
@@ -116,7 +147,8 @@ def _has_small_window(model: str) -> bool | None:
 def media_blocks(history: History) -> Iterator[tuple[Path, Json]]:
     """The images and documents, with those inside a result or a document."""
     for part in history.find("media", "result"):
-        yield from _media_in(part.raw, part.path)
+        if part.kind == "media" or not isinstance(part.raw.get("content"), str):
+            yield from _media_in(part.raw, part.path)
 
 
 def _media_in(block: Json, path: Path) -> Iterator[tuple[Path, Json]]:

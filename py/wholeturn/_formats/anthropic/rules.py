@@ -50,7 +50,8 @@ def _of_whole_conversation(history: History) -> Iterator[Violation]:
         yield TOO_MANY_MESSAGES.at(None)
     yield from message_rules.known_roles(history, history.format.role_names)
     yield from message_rules.content_shapes(history, strings=True)
-    yield from (f for f in message_rules.empty_messages(history) if not _may_be_empty(history, f.index or 0))
+    empty = message_rules.empty_messages(history)
+    yield from (violation for violation in empty if not _may_be_empty(history, violation.index or 0))
     yield from message_rules.blank_texts(history, beside_others=None)
     paused = history and history.parts[-1] and history.parts[-1][-1].kind in _PAUSES
     yield from message_rules.ends_on_user(history, None if paused else claude_rules.refuses_prefill(history))
@@ -118,10 +119,8 @@ def _result_violations(history: History) -> Iterator[Violation]:
             yield claude_rules.EMPTY_ERROR.at(result.at, [replace(path, NO_REASON)], result.id)
         elif not isinstance(content, str):
             yield from message_rules.result_shape(path, content)
-            blocks = enumerate(as_dicts(content))
-            if empty := [
-                drop((*path, i)) for i, b in blocks if b.get("type") == "text" and not b.get("text")
-            ]:
+            texts = [(i, block) for i, block in enumerate(as_dicts(content)) if block.get("type") == "text"]
+            if empty := [drop((*path, i)) for i, block in texts if not block.get("text")]:
                 yield message_rules.BLANK_TEXT.at(result.at, empty, result.id)
     for result in history.find("server_result"):
         hits = [hit for hit in as_dicts(result.raw.get("content")) if hit.get("type") == "web_search_result"]
@@ -256,7 +255,9 @@ def _tool_references(history: History) -> Iterator[tuple[Path, str]]:
         if part.name == "tool_addition" and tool.get("type") == "tool_reference":
             yield part.path, as_text(tool.get("name"))
     for part in (*history.find("result"), *history.find("server_result")):
-        path, blocks = (*part.path, "content"), part.raw.get("content")
+        if isinstance(blocks := part.raw.get("content"), str):
+            continue
+        path = (*part.path, "content")
         if part.kind == "server_result":
             path, blocks = (*path, "tool_references"), as_dict(blocks).get("tool_references")
         for position, block in enumerate(as_dicts(blocks)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wholeturn._formats.shared import claude_rules, message_rules, pair_rules, server_rules
-from wholeturn._model.data import Path, as_dict, as_dicts, to_json
+from wholeturn._model.data import Path, as_dict, as_dicts, written
 from wholeturn._model.edits import MARK, NO_REASON, NO_REPLY, drop, insert, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
@@ -21,7 +21,8 @@ def violations(history: History) -> Iterator[Violation]:
     yield from message_rules.content_shapes(history, strings=False)
     yield from message_rules.empty_messages(history)
     yield from message_rules.blank_texts(history, beside_others=True)
-    yield from message_rules.starts_with_user(history, family not in ("claude", "qwen") if family else None)
+    needs_user_first = None if family is None else family not in ("claude", "qwen")
+    yield from message_rules.starts_with_user(history, needs_user_first)
     yield from pair_rules.pair_violations(history)
     yield from pair_rules.distinct_ids(history)
     yield from pair_rules.valid_ids(history, _CALL_ID.fullmatch)
@@ -93,7 +94,7 @@ def _result_shapes(history: History) -> Iterator[Violation]:
     for result in history.find("result"):
         content = as_dict(result.raw["toolResult"]).get("content")
         if content and not (isinstance(content, (list, tuple)) and all(as_dicts(content))):
-            blocks = [{"text": content if isinstance(content, str) else to_json(content)}]
+            blocks = [{"text": written(content)}]
             yield message_rules.MALFORMED_CONTENT.at(
                 result.at, [replace((*result.path, "toolResult", "content"), blocks)]
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
+from wholeturn._formats.shared.models import gemini_since
 from wholeturn._model.data import Json, as_dict, as_list
 from wholeturn._model.edits import MISSING_RESULT, Edit, replace
 from wholeturn._model.findings import Violation
@@ -14,7 +15,7 @@ from wholeturn._model.unread import KnownKeys
 
 from . import rules
 from .parts import CALL, HALVES, MEDIA, RESPONSE, SIGNATURE, key_in, read_part
-from .rules import opener_of, opens_on_call, since
+from .rules import opener_of, opens_on_call
 
 _SYSTEM = ("systemInstruction", "system_instruction")
 
@@ -75,7 +76,7 @@ class Gemini(Format):
         if history.roles[0] == "assistant" and not opens_on_call(history):
             anchors[0] = "rule"  # Or the history might come to open on a call.
         # Without the message that opens the current turn, old unsigned calls would become part of it.
-        if since(history.model, 3, 0) is not False:
+        if gemini_since(history.model, 3, 0) is not False:
             opener = opener_of(history)
             older = history.parts_in(index for index in kept_old if index < opener)
             if any(part.kind == "call" and not key_in(part.raw, SIGNATURE) for part in older):
@@ -90,9 +91,8 @@ class Gemini(Format):
 
     def stand_in(self, call: Part) -> Json:
         response = {**({"id": call.id} if call.id else {}), "name": call.name}
-        return {
-            RESPONSE[CALL.index(key_in(call.raw, CALL))]: {**response, "response": {"error": MISSING_RESULT}}
-        }
+        key = RESPONSE[CALL.index(key_in(call.raw, CALL))]  # Spelt as the call's is.
+        return {key: {**response, "response": {"error": MISSING_RESULT}}}
 
     def rename(self, part: Part, call_id: str) -> Edit:
         return replace((*part.path, key_in(part.raw, HALVES), "id"), call_id)

@@ -1,9 +1,9 @@
 """What Gemini's generateContent API refuses."""
 
-import re
 from collections.abc import Iterator
 
 from wholeturn._formats.shared import message_rules, pair_rules
+from wholeturn._formats.shared.models import gemini_since
 from wholeturn._model.data import Path, as_dict
 from wholeturn._model.edits import drop, insert, replace
 from wholeturn._model.findings import Rule, Stage, Violation
@@ -22,19 +22,13 @@ def violations(history: History) -> Iterator[Violation]:
     yield from pair_rules.pair_violations(history)
     yield from pair_rules.distinct_ids(history)
     yield from pair_rules.valid_names(history, _name_at)
-    yield from message_rules.ends_on_user(history, since(history.model, 3, 2))
+    yield from message_rules.ends_on_user(history, gemini_since(history.model, 3, 2))
     if opens_on_call(history):
         yield from message_rules.starts_with_user(history, True)
     yield from _emptiness(history)
     yield from _late_responses(history)
     yield from _signature_violations(history)
     yield from _text_after_response(history)
-
-
-def since(model: str, major: int, minor: int) -> bool | None:
-    """Whether a Gemini model is of this version or later. None if its name does not say."""
-    match = re.search(r"gemini-(\d{1,2})(?:\.(\d{1,2}))?", model.lower())
-    return (int(match[1]), int(match[2] or 0)) >= (major, minor) if match else None
 
 
 def opens_on_call(history: History) -> bool:
@@ -63,7 +57,7 @@ def _emptiness(history: History) -> Iterator[Violation]:
             yield message_rules.MALFORMED_CONTENT.at(index, fix)
         else:
             yield violation
-    if since(history.model, 3, 7) is not False:  # Seen on Vertex alone, so only a warning.
+    if gemini_since(history.model, 3, 7) is not False:  # Seen on Vertex alone, so only a warning.
         empty = (
             part.at for part in history.find("text") if not part.text and not key_in(part.raw, SIGNATURE)
         )
@@ -101,7 +95,7 @@ UNSIGNED_CALL = Rule(
 
 
 def _signature_violations(history: History) -> Iterator[Violation]:
-    opener, refused = opener_of(history), since(history.model, 3, 0)
+    opener, refused = opener_of(history), gemini_since(history.model, 3, 0)
     steps: dict[int, Part] = {}
     for call in history.find("call"):
         if call.at > opener and history.roles[call.at] == "assistant":
@@ -130,4 +124,4 @@ def _text_after_response(history: History) -> Iterator[Violation]:
     if behind := [part for part in parts[first:] if part.kind in ("text", "media")]:
         content = {"role": "user", "parts": [history.original(part) for part in behind]}
         fix = [*(drop(part.path) for part in behind), insert((len(history),), content)]
-        yield from TEXT_AFTER_RESULT.at(len(history) - 1, fix).where(since(history.model, 3, 6))
+        yield from TEXT_AFTER_RESULT.at(len(history) - 1, fix).where(gemini_since(history.model, 3, 6))

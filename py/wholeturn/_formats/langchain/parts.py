@@ -3,7 +3,7 @@
 from typing import Any
 
 from wholeturn._formats.shared.framework import attachment
-from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json
+from wholeturn._model.data import Json, Path, as_dict, as_dicts, as_list, as_text, to_json, written
 from wholeturn._model.parts import Part
 
 _ROLES = {"human": "user", "ai": "assistant", "system": "system", "tool": "tool", "function": "tool"}
@@ -67,13 +67,13 @@ def _call(call: Json, path: Path, kind: str = "call") -> Part:
     inner = as_dict(call.get("function")) or call
     arguments: Any = next((inner[key] for key in ("args", "arguments", "input") if key in inner), {})
     call_id = as_text(call.get("call_id") or call.get("id"))
-    return Part(kind, path, call, _written(arguments), call_id, as_text(inner.get("name")))
+    return Part(kind, path, call, written(arguments), call_id, as_text(inner.get("name")))
 
 
 def _result(content: Any, path: Path, call_id: Any) -> Part:
     """It leaves out the message's `artifact`, which is never sent to the model."""
     if not isinstance(content, (list, tuple)):
-        return Part("result", path, {"content": content}, _written(content), as_text(call_id))
+        return Part("result", path, {"content": content}, written(content), as_text(call_id))
     # A result in a result is not followed down, since it may hold itself.
     parts = [_block(to_json(b) if as_dict(b).get("type") == "tool_result" else b, path) for b in content]
     text = "\n".join(part.text for part in parts if part.text)
@@ -111,10 +111,6 @@ def _unknown(value: Any, path: Path) -> Part:
     return Part("other", path, block, to_json(value), name=as_text(block.get("type")))
 
 
-def _written(value: Any) -> str:
-    return value if isinstance(value, str) else to_json(value)
-
-
 def id_key(part: Part) -> str:
     """The key that holds the id of a call, or of the call that a result answers."""
     if part.kind == "call":
@@ -139,7 +135,8 @@ def with_echoes_updated(message: Json, before: Json) -> Json:
         if keys and change:
             waiting.remove(change)
             arguments = change[1].get("args")
-            written = _written(arguments) if keys[1] == "arguments" else arguments
-            block = {**block, keys[0]: change[1].get("id"), keys[1]: written}
+            if keys[1] == "arguments":
+                arguments = written(arguments)
+            block = {**block, keys[0]: change[1].get("id"), keys[1]: arguments}
         content.append(block)
     return {**message, "content": content}

@@ -50,7 +50,7 @@ class OpenAIChat(Format):
             return [
                 Part("result", (index,), message, content_text(content), "", as_text(message.get("name")))
             ]
-        parts = content_parts(message, index)
+        parts = [] if content is None else content_parts(message, index)
         for position, entry in enumerate(as_list(message.get("tool_calls"))):
             call = as_dict(entry)
             inner = as_dict(call.get("function") or call.get("custom"))
@@ -70,7 +70,8 @@ class OpenAIChat(Format):
 
     def ties(self, history: History) -> Iterable[tuple[int, int]]:
         waits = alternation.waits_for_user(history) if self.alternates(history) else ()
-        return [*self._pair_ties(history), *((reply, user) for reply, user in waits if user is not None)]
+        replies_to_user = [(reply, user) for reply, user in waits if user is not None]
+        return [*self._pair_ties(history), *replies_to_user]
 
     def _pair_ties(self, history: History) -> Iterable[tuple[int, int]]:
         # Full pairing would double the time of `fit`, and only a stray result can tie two turns.
@@ -114,8 +115,10 @@ def _call(inner: Json, path: Path, raw: Json, call_id: str) -> Part:
 
 
 def _answered_id(message: Json) -> str:
-    # SWE-agent saves the id as a list of one.
-    return as_text(message.get("tool_call_id") or next(iter(as_list(message.get("tool_call_ids"))), ""))
+    if call_id := message.get("tool_call_id"):
+        return as_text(call_id)
+    listed = as_list(message.get("tool_call_ids"))  # SWE-agent saves the id as a list of one.
+    return as_text(listed[0]) if listed else ""
 
 
 FORMAT = OpenAIChat()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from wholeturn._formats.gemini import rules as gemini
 from wholeturn._formats.shared import message_rules, pair_rules
-from wholeturn._formats.shared.models import is_mistral
+from wholeturn._formats.shared.models import gemini_since, is_mistral
 from wholeturn._model.data import Json, as_dict, to_json
 from wholeturn._model.edits import drop, replace
 from wholeturn._model.findings import Rule, Stage, Violation
@@ -32,7 +32,7 @@ def violations(history: History) -> Iterator[Violation]:
     if re.search("kimi|moonshot", model):
         yield from _empty_replies(history)
     if "deepseek" in model or "gemini" in model:
-        yield from _lacking_reasoning(history, range(_opener_of(history) + 1, len(history)))
+        yield from _lacking_reasoning(history, range(history.last_of("user") + 1, len(history)))
 
 
 def anchors(history: History, kept_old: Sequence[int]) -> dict[int, str]:
@@ -46,7 +46,7 @@ def anchors(history: History, kept_old: Sequence[int]) -> dict[int, str]:
         held += history.indices_of("system")
     # Without the user's last message, older replies would become part of the open turn.
     if re.search("deepseek|gemini", history.model.lower()):
-        opener = _opener_of(history)
+        opener = history.last_of("user")
         if any(_lacking_reasoning(history, [index for index in kept_old if index < opener])):
             held.append(opener)
     return dict.fromkeys(held, "rule")
@@ -94,7 +94,9 @@ def _mistral_ids(history: History) -> Iterator[Violation]:
     # Tokenizers from v13 take any id. They came in over the second half of 2025.
     dated = re.search(r"-(2\d[01]\d)(?!\d)", history.model)
     month = int(dated[1]) if dated else 0
-    refused = False if month >= 2512 else None if month >= 2507 else True
+    if month >= 2512:
+        return
+    refused = None if month >= 2507 else True
     for call in history.find("call"):
         if call.id and not re.fullmatch("[a-zA-Z0-9]{9}", call.id):
             yield from SHORT_ID_NEEDED.at(call.at, pair_rules.renamed(history, call), call.id).where(refused)
@@ -162,13 +164,8 @@ MISSING_REASONING = Rule(
 )
 
 
-def _opener_of(history: History) -> int:
-    """Where the open turn starts: at the last user message, or at -1 if there is none."""
-    return next((index for index in reversed(range(len(history))) if history.roles[index] == "user"), -1)
-
-
 def _lacking_reasoning(history: History, indices: Sequence[int]) -> Iterator[Violation]:
-    """What these messages lack, if they are in the open turn."""
+    """What these messages lack, if they are in the open turn, which starts at the last user message."""
     model = history.model.lower()
     for index in indices:
         if history.roles[index] != "assistant":
@@ -192,7 +189,8 @@ def _deepseek_needs_reasoning(history: History) -> bool | None:
     may_think = thinks or (mode != "disabled" and re.search("deepseek-v[4-9]", model))
     if not may_think or (history.key and not body.get("tools")):
         return False
-    return True if thinks and history.key and "/" not in model else None
+    is_direct = history.key and "/" not in model  # A whole request, and not to a gateway.
+    return True if thinks and is_direct else None
 
 
 def _unsigned_call(history: History, index: int) -> Iterator[Violation]:
@@ -204,7 +202,7 @@ def _unsigned_call(history: History, index: int) -> Iterator[Violation]:
     extra = as_dict(call.raw.get("extra_content"))
     google = {**as_dict(extra.get("google")), "thought_signature": gemini.PLACEHOLDER_SIGNATURE}
     fix = replace((*call.path, "extra_content"), {**extra, "google": google})
-    refused = gemini.since(history.model, 3, 0)
+    refused = gemini_since(history.model, 3, 0)
     if refused and not re.match("(models/)?gemini", history.model.lower()):
         refused = None  # A gateway may add the placeholder itself.
     yield from gemini.UNSIGNED_CALL.at(index, [fix], call.name).where(refused)

@@ -9,8 +9,10 @@ from wholeturn._model.hints import ErrorWordings, Signs
 
 
 def _is_tool_item(item: Json) -> bool:
+    if item.get("role") is not None:
+        return False
     kind = as_text(item.get("type"))
-    return item.get("role") is None and (kind.endswith(("_call", "_output")) or kind.startswith("mcp_"))
+    return kind.endswith(("_call", "_output")) or kind.startswith("mcp_")
 
 
 SIGNS = Signs(

@@ -19,16 +19,8 @@ from . import items, rules
 _PAYLOADS = ("arguments", "input", "output")
 _WITHOUT_PAYLOAD = ("message", "reasoning", "compaction")
 _NOT_SHOWN = ("id", "call_id", "type", "status", "fingerprint")
-_LABELS = (
-    "call_id",
-    "namespace",
-    "caller",
-    "async",
-    "execution",
-    "created_by",
-    "server_label",
-    "parsed_arguments",
-)
+_LABELS = ("call_id", "namespace", "caller", "async", "execution", "created_by", "server_label")
+_ARGUMENTS = ("arguments", "parsed_arguments", "input")
 
 
 class OpenAIResponses(Format):
@@ -40,10 +32,8 @@ class OpenAIResponses(Format):
             "message": ("phase",),
             "thinking": ("summary", "encrypted_content"),
             "compaction": ("encrypted_content", "created_by"),
-            **dict.fromkeys(
-                ("call", "server_call", "server_result"), ("arguments", "input", "output", *_LABELS)
-            ),
-            "result": ("arguments", "input", *_LABELS),
+            **dict.fromkeys(("call", "server_call", "server_result"), (*_ARGUMENTS, "output", *_LABELS)),
+            "result": (*_ARGUMENTS, *_LABELS),
         },
         lists=("output",),
     )

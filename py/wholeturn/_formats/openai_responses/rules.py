@@ -46,28 +46,23 @@ def _pair_violations(history: History) -> Iterator[Violation]:
         as_text(call.raw.get("id")): call.id for call in history.pairing.unanswered if call.raw.get("id")
     }
     for violation in (*pair_rules.pair_violations(history), *server_rules.orphans(history)):
-        index = violation.index or 0
+        index, call_id = violation.index or 0, violation.detail
+        item, is_orphan = history.messages[index], violation.rule is pair_rules.ORPHAN_RESULT
         if index in repeated:
             yield violation._replace(rule=pair_rules.DUPLICATE_RESULT).doubted()
-        elif (
-            violation.rule is pair_rules.ORPHAN_RESULT
-            and meant.get(violation.detail, violation.detail) != violation.detail
-        ):
-            yield pair_rules.BAD_CALL_ID.at(
-                index, [replace((index, "call_id"), meant[violation.detail])], violation.detail
-            )
-        elif violation.rule is pair_rules.ORPHAN_RESULT and _stands_alone(history.messages[index]):
+        elif is_orphan and meant.get(call_id, call_id) != call_id:
+            yield pair_rules.BAD_CALL_ID.at(index, [replace((index, "call_id"), meant[call_id])], call_id)
+        elif is_orphan and _stands_alone(item):
             # With its tool's name it is a notice from that tool. Without, the id may have been forgotten.
-            yield from violation.where(False if stored or history.messages[index].get("name") else None)
-        elif violation.rule in (pair_rules.ORPHAN_RESULT, server_rules.ORPHAN_SERVER_RESULT):
-            yield from violation.where(False if stored else None if referenced else True)
+            if not (stored or item.get("name")):
+                yield violation.doubted()
+        elif is_orphan or violation.rule is server_rules.ORPHAN_SERVER_RESULT:
+            if not stored:
+                yield violation.doubted() if referenced else violation
         elif violation.rule is pair_rules.UNANSWERED_CALL:
             # Whether one output serves a repeated id, and whether `async` lifts the rule, is unknown.
-            unsure = (
-                history.messages[index].get("async")
-                or (history.run_ends[index], violation.detail) in answered
-            )
-            yield from violation.where(None if unsure or referenced else True)
+            unsure = item.get("async") or (history.run_ends[index], call_id) in answered
+            yield violation.doubted() if unsure or referenced else violation
         else:
             yield violation
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wholeturn._formats.shared.framework import attachment
-from wholeturn._model.data import Json, Path, as_dict, as_list, as_text, to_json
+from wholeturn._model.data import Json, Path, as_dict, as_list, as_text, to_json, written
 from wholeturn._model.parts import Part
 from wholeturn._model.unread import FREE, Unread, is_filled
 
@@ -21,6 +21,7 @@ _LASTING = {
     "capability-load-delta": "loaded",
     "compaction": "part_kind",
 }
+_WITH_FILES = ("media", "result", "server_result")
 _LOADING_TOOLS = ("tool-search", "capability-load")  # Their results give the model more tools.
 _WRITTEN_BY_PROGRAM = ("system-prompt", "retry-prompt", "retry-feedback")  # Text that no person typed.
 # The fields of a message, a part or a text in a prompt that are read here, or that no model is shown.
@@ -33,6 +34,10 @@ _KNOWN_FIELDS = FREE | {
     *("tool_name", "tool_call_id", "tool_kind", "args", "ui_visibility", "outcome", "retry", "answered_by"),
     *("dynamic_ref", "context_id", "scope"),
     *("speaker", "transcript", "audio", "interrupted_at_ms", "timestamps"),
+}
+_FILE_FIELDS = FREE | {
+    *("kind", "data", "url", "file_id", "provider_name", "force_download", "vendor_metadata"),
+    *("media_type", "_media_type", "identifier", "_identifier"),
 }
 
 
@@ -52,12 +57,23 @@ def unread_in(message: Json, parts: list[Part]) -> Unread:
             entry = holders[part.path[1:3]] = entries[int(part.path[2])]
             if in_prompt and part.kind == "text":
                 holders[part.path[1:]] = as_dict(entry)["content"][part.path[4]]
-    return [
-        ((*path, key), value)
-        for path, holder in holders.items()
-        for key, value in as_dict(holder).items()
-        if key not in _KNOWN_FIELDS and is_filled(value)
-    ]
+    found = [field for path, holder in holders.items() for field in _beyond(_KNOWN_FIELDS, holder, path)]
+    for position in dict.fromkeys(part.path[2] for part in parts if part.kind in _WITH_FILES):
+        for path, file in _files_in(as_dict(entries[int(position)])):
+            found += _beyond(_FILE_FIELDS, file, ("parts", position, *path))
+    return found
+
+
+def _beyond(known: frozenset[str], holder: Any, path: Path) -> Unread:
+    fields = as_dict(holder).items()
+    return [((*path, key), value) for key, value in fields if key not in known and is_filled(value)]
+
+
+def _files_in(part: Json) -> list[tuple[Path, Any]]:
+    content = part.get("content")
+    places: list[tuple[Path, Any]] = [(("content",), content), (("audio",), part.get("audio"))]
+    places += [(("content", position), item) for position, item in enumerate(as_list(content))]
+    return [(path, value) for path, value in places if _is_file(value)]
 
 
 def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
@@ -68,7 +84,7 @@ def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
         kind = "tool-call" if is_response else "tool-return"
 
     if kind in _CALLS:
-        yield Part(_CALLS[kind], path, part, _written(part.get("args") or {}), call_id, name)
+        yield Part(_CALLS[kind], path, part, written(part.get("args") or {}), call_id, name)
     elif kind in _RESULTS and (name or kind != "retry-prompt"):  # A retry without a tool answers no call.
         yield _result(_RESULTS[kind], part, path, call_id)
     elif kind in ("text", "user-prompt") and isinstance(content, str):
@@ -84,7 +100,7 @@ def _parts(entry: Any, path: Path, is_response: bool) -> Iterator[Part]:
     elif kind == "speech" and _is_file(part.get("audio")):
         yield _item(part["audio"], path)
     elif kind in _WRITTEN_BY_PROGRAM:
-        yield Part("other", path, part, _written(content), name=kind)
+        yield Part("other", path, part, written(content), name=kind)
     else:
         sent = {key: value for key, value in part.items() if value is not None and key != "timestamp"}
         yield Part("other", path, part, to_json(sent or entry), name=kind)
@@ -112,16 +128,12 @@ def _result(kind: str, part: Json, path: Path, call_id: str) -> Part:
     if files := [_item(item, path).raw for item in items if _is_file(item)]:
         content = [item for item in items if not _is_file(item)] or ""
     sent = {"content": [content, *files] if files else content, "tool_kind": part.get("tool_kind")}
-    return Part(kind, path, sent, "" if content is None else _written(content), call_id)
+    return Part(kind, path, sent, "" if content is None else written(content), call_id)
 
 
 def _is_file(value: Any) -> bool:
     fields = as_dict(value)
     return fields.get("kind") in _FILES and not fields.keys().isdisjoint(("data", "url", "file_id"))
-
-
-def _written(value: Any) -> str:
-    return value if isinstance(value, str) else to_json(value)
 
 
 def lasting_key(part: Part) -> tuple[str, str] | None:

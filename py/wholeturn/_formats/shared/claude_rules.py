@@ -11,19 +11,14 @@ from wholeturn._model.history import History
 from wholeturn._model.parts import Part
 
 from . import message_rules
+from .models import claude_since
 
 CALL_ID = re.compile(r"[a-zA-Z0-9_-]+")
 _MAX_CACHE_MARKS = 4
 
 
-def since(model: str, major: int, minor: int) -> bool | None:
-    """Whether a Claude model is of this version or later. None if its name does not say."""
-    match = re.search(r"claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)", model.lower())
-    return (int(match[1]), int(match[2] or 0)) >= (major, minor) if match else None
-
-
 def refuses_prefill(history: History) -> bool | None:
-    return since(history.model, 4, 6)
+    return claude_since(history.model, 4, 6)
 
 
 def binds_thinking(model: str, settings: Json) -> bool | None:
@@ -32,7 +27,7 @@ def binds_thinking(model: str, settings: Json) -> bool | None:
     https://platform.claude.com/docs/en/build-with-claude/preserved-thinking
     """
     binding = as_dict(as_dict(settings.get("thinking")).get("block_binding"))
-    return False if binding.get("prefix_mismatch_behavior") == "drop_block" else since(model, 5, 1)
+    return False if binding.get("prefix_mismatch_behavior") == "drop_block" else claude_since(model, 5, 1)
 
 
 UNSIGNED_THINKING = Rule(
@@ -87,7 +82,7 @@ MISPLACED_SYSTEM = Rule(
 def system_violations(history: History) -> Iterator[Violation]:
     if "system" not in history.roles:
         return
-    supported = since(history.model, 4, 8)
+    supported = claude_since(history.model, 4, 8)
     if supported and not re.search("opus|fable", history.model):
         supported = None
     # One that only carries `output_config` may stand anywhere.

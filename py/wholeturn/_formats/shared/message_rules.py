@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from wholeturn._model.data import Path, as_dict, as_list, to_json
+from wholeturn._model.data import Path, as_dict, as_list, to_json, written
 from wholeturn._model.edits import CONTINUE, Edit, drop, insert, replace
 from wholeturn._model.findings import Rule, Stage, Violation
 from wholeturn._model.history import History
@@ -103,13 +103,13 @@ def content_shapes(history: History, *, strings: bool) -> Iterator[Violation]:
             yield from result_shape((index, key), content)
         elif not isinstance(content, (list, tuple)):
             lone = format.parts({"role": message.get("role"), key: [content]}, index)[0]
-            block = content if lone.kind != "other" else format.text_block(_written(content))
+            block = content if lone.kind != "other" else format.text_block(written(content))
             yield MALFORMED_CONTENT.at(index, [replace((index, key), [block])])
         else:
             for part in history.parts[index]:
                 if part.kind == "other" and not part.raw:
                     value = history.original(part)
-                    fix = replace(part.path, format.text_block(_written(value))) if value else drop(part.path)
+                    fix = replace(part.path, format.text_block(written(value))) if value else drop(part.path)
                     yield MALFORMED_CONTENT.at(index, [fix])
                 elif part.kind == "text" and not part.text and part.raw.get("text"):
                     fix = replace((*part.path, "text"), to_json(part.raw["text"]))
@@ -122,10 +122,6 @@ def result_shape(path: Path, content: Any) -> Iterator[Violation]:
         return
     if not (isinstance(content, (list, tuple)) and all("type" in as_dict(block) for block in content)):
         yield MALFORMED_CONTENT.at(int(path[0]), [replace(path, to_json(content))])
-
-
-def _written(value: Any) -> str:
-    return value if isinstance(value, str) else to_json(value)
 
 
 def is_empty(history: History, index: int) -> bool:
