@@ -96,7 +96,7 @@ IMAGE_TOO_LARGE = Rule(
     "image-too-large",
     "An image may be 8000 pixels a side, or 2000 once the request holds more than 20 images.",
     source=_VISION,
-    fix="Puts a line of text in place of a tool's image; nothing for the user's own",
+    fix="Replaces a tool's image with a line of text. Does nothing to an image that the user sent",
     error_words="image dimensions exceed",
     stage=Stage.EXTRAS,
 )
@@ -104,7 +104,7 @@ TOO_MANY_IMAGES = Rule(
     "too-many-images",
     "A request may hold 600 images, or 100 on a model with a window of 200,000 tokens.",
     source=_VISION,
-    varies="Warning from 101 to 600 where the model's window is not known",
+    varies="If the model's window is not known, 101 to 600 images are only a warning",
 )
 WRONG_MEDIA_TYPE = Rule(
     "wrong-media-type",

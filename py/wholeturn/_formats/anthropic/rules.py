@@ -138,7 +138,8 @@ BAD_TAB_RESULT = Rule(
     "bad-tab-result",
     "The result of a browser's tab tool must be one `browser_state` block and nothing else.",
     source="https://github.com/anthropics/anthropic-sdk-python",
-    fix="Moves its other blocks behind the results; nothing unless it has just one state",
+    fix="Moves the other blocks to after the results. Does nothing unless there is exactly one "
+    "`browser_state`",
     stage=Stage.EXTRAS,
 )
 _TAB_TOOLS = ("new_tab", "list_tabs", "switch_tab", "close_tab")
@@ -197,7 +198,7 @@ MISPLACED_COMPACTION = Rule(
     "misplaced-compaction",
     "A signed compaction block must come first, and only once.",
     source="https://platform.claude.com/docs/en/build-with-claude/compaction-on-demand",
-    fix="Removes what precedes the block, or its copy",
+    fix="Removes whatever comes before the block. If the block is there twice, removes the copy",
     stage=Stage.HEAD,
 )
 
@@ -221,7 +222,7 @@ UNDECLARED_TOOL = Rule(
     "undeclared-tool",
     "This refers to a tool that the request does not declare.",
     source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/tool-search-tool",
-    fix="Removes the reference or the waiting server call, or declares `wait`",
+    fix="Removes the reference, or the server call that is waiting. If the tool is `wait`, declares it",
     stage=Stage.EXTRAS,
 )
 

@@ -135,13 +135,13 @@ DOCUMENT_WITHOUT_TEXT = Rule(
     "document-without-text",
     "A document needs a text block beside it.",
     source="https://github.com/boto/botocore",
-    fix="Adds a caption",
+    fix="Adds a short text beside the document",
 )
 CONTENT_BESIDE_RESULT = Rule(
     "content-beside-result",
     "Some models take no such content beside a tool result.",
     source="https://github.com/strands-agents/harness-sdk/issues/1223",
-    varies="By model",
+    varies="It depends on the model",
     fix="Moves the content to a turn of its own",
     stage=Stage.SEPARATION,
 )

@@ -88,7 +88,7 @@ UNSIGNED_CALL = Rule(
     "unsigned-call",
     "The first call of each step in the open turn needs its thought signature.",
     source="https://ai.google.dev/gemini-api/docs/thought-signatures",
-    varies="By model. In Chat, only on Gemini, and a warning behind a gateway",
+    varies="It depends on the model. In Chat it applies only to Gemini, and is a warning behind a gateway",
     fix="Adds Google's placeholder signature",
     error_words="missing a thought_signature",
 )
@@ -111,8 +111,8 @@ TEXT_AFTER_RESULT = Rule(
     "text-after-result",
     "Newer models refuse text behind a tool result in the last message.",
     source="https://github.com/deepnoodle-ai/dive/pull/287",
-    varies="By model",
-    fix="Moves the text to a content of its own",
+    varies="It depends on the model",
+    fix="Moves the text to a message of its own",
     stage=Stage.SEPARATION,
 )
 

@@ -23,7 +23,7 @@ MISPLACED_TASK = Rule(
     "misplaced-task",
     "The task is the first message, and only the first.",
     source="The lesson",
-    fix="Renames the kind, or adds a task",
+    fix="Changes the message's kind, or adds a task at the start",
     stage=Stage.HEAD,
 )
 WRONG_KIND = Rule(

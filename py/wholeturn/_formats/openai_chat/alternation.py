@@ -14,7 +14,8 @@ ROLES_NOT_ALTERNATING = Rule(
     "roles-not-alternating",
     "This model needs user and assistant to take turns, user first, apart from tool calls and results.",
     source="https://github.com/NousResearch/hermes-agent/issues/74086",
-    varies="Only on Mistral and on Gemma 2 and 3. Warning unless the name is that of open weights that check",
+    varies="It applies only to Mistral and to Gemma 2 and 3. It is a warning unless the name is that of an "
+    "open-weights model that is known to check this",
     fix="Adds the missing reply or user message",
     error_words="roles must alternate",
     stage=Stage.ALTERNATION,

@@ -56,7 +56,7 @@ INVALID_JSON_ARGUMENTS = Rule(
     "invalid-json-arguments",
     "This call's arguments are not valid JSON.",
     source="https://github.com/NousResearch/hermes-agent/issues/13574",
-    varies="Warning except on MiniMax and StepFun. vLLM refuses it too, whatever the model",
+    varies="It is only a warning, except on MiniMax and StepFun. vLLM refuses it too, whatever the model",
     fix='Keeps the text as `{"input": text}`',
     error_words="invalid function arguments",
 )
@@ -83,8 +83,9 @@ SHORT_ID_NEEDED = Rule(
     "short-id-needed",
     "Mistral needs a call's id to be exactly nine letters or digits.",
     source="https://github.com/mistralai/mistral-common",
-    varies="Only on Mistral. Warning on its models from 2507, and none from 2512",
-    fix="Renames both halves",
+    varies="It applies only to Mistral. It is a warning from version 2507 on, and is not reported from 2512 "
+    "on",
+    fix="Gives the call and its result a new id",
     error_words="with a length of 9",
     stage=Stage.IDS,
 )
@@ -114,7 +115,8 @@ SYSTEM_NOT_FIRST = Rule(
     "system-not-first",
     "This model takes a system message only at the start.",
     source="https://github.com/vllm-project/vllm/issues/41114",
-    varies="Only on Qwen 3.5 and 3.6, and on Mistral, where it is a warning behind a user message",
+    varies="It applies only to Qwen 3.5 and 3.6 and to Mistral. On Mistral it is a warning after a user "
+    "message",
     fix="Makes it a user message",
     error_words="System message must be at the beginning",
     stage=Stage.SYSTEM_ORDER,
@@ -158,7 +160,8 @@ MISSING_REASONING = Rule(
     "missing-reasoning",
     "While DeepSeek thinks and has tools, each reply since the last user message needs `reasoning_content`.",
     source="https://github.com/experientiallabs/experiential/pull/890",
-    varies="Only on DeepSeek. Warning behind a gateway, or where the request does not say that it thinks",
+    varies="It applies only to DeepSeek, and is a warning behind a gateway or if the request does not say "
+    "whether thinking is on",
     fix="Adds an empty `reasoning_content`",
     error_words="`reasoning_content` in the thinking mode",
 )

@@ -74,7 +74,7 @@ MISPLACED_SYSTEM = Rule(
     "misplaced-system",
     "A system message must follow a user turn, and precede a reply or come last.",
     source="https://platform.claude.com/docs/en/build-with-claude/mid-conversation-system-messages",
-    fix="Moves an opening one to `system`; makes others the user's",
+    fix="Moves a system message at the start to `system`, and makes any other a user message",
     stage=Stage.SYSTEM_ORDER,
 )
 
@@ -146,5 +146,5 @@ EMPTY_ERROR = Rule(
     "empty-error",
     "A result that is marked as an error needs content.",
     source="https://github.com/bytedance/trae-agent/issues/230",
-    fix="Adds a sentence",
+    fix="Adds a sentence as the result's content",
 )

@@ -25,8 +25,8 @@ UNSUPPORTED_ROLE = Rule(
     "unsupported-role",
     "This API, or some of its models, does not take this role.",
     source="https://github.com/openai/openai-python",
-    varies="By model",
-    fix="Gives the nearest role; nothing for `function`",
+    varies="It depends on the model",
+    fix="Changes the role to the nearest one that is allowed. Does nothing to a `function` message",
     stage=Stage.SHAPES,
 )
 
@@ -52,8 +52,9 @@ STARTS_WITH_ASSISTANT = Rule(
     "starts-with-assistant",
     "The history must open with a user message here.",
     source="https://github.com/strands-agents/harness-sdk/issues/2085",
-    varies="By model in Bedrock. In Gemini, and as a warning on Mistral, only if it opens on a call",
-    fix="Adds a user message",
+    varies="In Bedrock it depends on the model. In Gemini it applies only if the history opens with a call, "
+    "and so it does on Mistral, as a warning",
+    fix="Adds a user message at the start",
     error_words="must start with a user message",
     never_caused=True,
 )
@@ -69,8 +70,8 @@ ENDS_ON_ASSISTANT = Rule(
     "ends-on-assistant",
     "The history ends on the assistant. Newer models need a user message last.",
     source="https://github.com/vercel/eve/issues/80",
-    varies="By model",
-    fix="Adds a user message, or removes an empty reply",
+    varies="It depends on the model",
+    fix="Adds a user message. If the last reply is empty, removes it instead",
     error_words="must end with a user message",
     never_caused=True,
 )
@@ -135,7 +136,7 @@ EMPTY_MESSAGE = Rule(
     "empty-message",
     "This message has no content.",
     source="https://github.com/anomalyco/opencode/pull/6383",
-    fix="Removes the message; a result, or a reply with reasoning, gets an empty string",
+    fix="Removes the message. A result, or a reply with reasoning, gets an empty string instead",
     stage=Stage.EMPTINESS,
 )
 
@@ -150,7 +151,7 @@ BLANK_TEXT = Rule(
     "blank-text",
     "This text is empty or only white space.",
     source="https://github.com/anthropics/claude-code/issues/23390",
-    varies="Warning in Gemini, and for white space beside other blocks in Anthropic",
+    varies="It is only a warning in Gemini, and for white space beside other blocks in Anthropic",
     fix="Removes the text or the message",
     stage=Stage.EMPTINESS,
 )
@@ -190,7 +191,7 @@ CONTENT_ELSEWHERE = Rule(
     "content-elsewhere",
     "This has no content where the API looks for it, but it holds something under another key.",
     source="The SDKs' types",
-    varies="Warning where the emptiness would be one",
+    varies="It is only a warning where having no content would be only a warning",
 )
 
 

@@ -19,7 +19,8 @@ ORPHAN_RESULT = Rule(
     "orphan-result",
     "This tool result has no call in the turn before it.",
     source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
-    varies="Warning for `function`, with no id, or by an `item_reference`. None if the call is stored",
+    varies="It is only a warning for a `function` message, for a result with no id, and beside an "
+    "`item_reference`. It is not reported if the server may hold the call",
     fix="Removes the result",
     stage=Stage.ORPHANS,
 )
@@ -27,8 +28,8 @@ DUPLICATE_RESULT = Rule(
     "duplicate-result",
     "This tool call already has a result.",
     source="https://github.com/router-for-me/CLIProxyAPI/pull/4998",
-    varies="Warning in Responses",
-    fix="Removes the later one",
+    varies="It is only a warning in Responses",
+    fix="Removes the later result",
     stage=Stage.ORPHANS,
 )
 CALL_FROM_USER = Rule(
@@ -42,15 +43,16 @@ UNANSWERED_CALL = Rule(
     "unanswered-call",
     "This tool call has no result.",
     source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
-    varies="Warning for a `function_call` message, an `async` call or beside an `item_reference`",
-    fix="Adds a stand-in result, or removes a call that can have none",
+    varies="It is only a warning for a `function_call` message, for an `async` call, and beside an "
+    "`item_reference`",
+    fix="Adds a stand-in for the missing result. If the call cannot have one, removes the call",
     stage=Stage.STAND_INS,
 )
 MISPLACED_RESULT = Rule(
     "misplaced-result",
     "This tool result does not come straight after its call.",
     source="https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls",
-    varies="Warning for user text inside a pair in Gemini, or a further reply in Bedrock",
+    varies="It is only a warning if user text comes between the two in Gemini, or another reply in Bedrock",
     fix="Moves the result to its call",
     stage=Stage.PAIR_ORDER,
 )
@@ -139,7 +141,7 @@ DUPLICATE_CALL_ID = Rule(
     "duplicate-call-id",
     "Two calls in this message have the same id.",
     source="https://github.com/anthropics/claude-code/issues/21317",
-    fix="Renames both halves, or removes an unanswered copy",
+    fix="Gives the later call and its result a new id. If it is a copy with no result, removes it",
     stage=Stage.IDS,
 )
 
@@ -162,8 +164,8 @@ BAD_CALL_ID = Rule(
     "bad-call-id",
     "This call's id is missing, too long or has a character that is not allowed.",
     source="https://github.com/boto/botocore",
-    varies="Warning for a doubtful length in Chat, or `.` and `:` on Claude in Bedrock",
-    fix="Renames both halves; in Responses, gives the output its call's `call_id`",
+    varies="It is only a warning for a long id that Chat may accept, and for `.` or `:` on Claude in Bedrock",
+    fix="Gives the call and its result a new id. In Responses, gives the output its call's `call_id`",
     stage=Stage.IDS,
 )
 
@@ -213,7 +215,7 @@ BAD_ARGUMENTS = Rule(
     "bad-arguments",
     "This call's arguments have the wrong type for this API.",
     source="https://github.com/openai/openai-python",
-    fix="Parses or writes the JSON",
+    fix="Turns the arguments from JSON text into an object, or the other way, as this API needs",
 )
 
 
