@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from tests.exercises.solutions import MEASURE, RIGHT, TRIM, WRONG, edit, shipped
+from tests.exercises.solutions import MEASURE, RIGHT, TRIM, TRUNCATE, WRONG, edit, shipped
 from wholeturn import check, lesson
-from wholeturn._exercises import grader
+from wholeturn._exercises import trials
 from wholeturn._exercises.process import mark_in_process
 from wholeturn._exercises.registry import EXERCISES
 
@@ -53,6 +53,35 @@ def test_a_wrong_solution_gets_a_teachers_mark_and_the_smallest_case(exercise, s
     assert not mark["passed"]
 
 
+@pytest.mark.parametrize(
+    ("exercise", "source", "name", "messages"),
+    [
+        # Only a seeded history has a result this large.
+        ("trim", edit(TRIM, "m.tokens for", "min(m.tokens, 3000) for"), "over_budget", 5),
+        (
+            "truncate",
+            edit(
+                TRUNCATE, "cut < len(messages) and", "len(messages) - keep_last - 8 < cut < len(messages) and"
+            ),
+            "split_parallel",
+            13,
+        ),
+    ],
+)
+def test_a_mistake_that_only_a_long_history_found_is_shown_on_a_short_one(exercise, source, name, messages):
+    mark = grade(exercise, source)
+    assert (mark["mistake"]["name"], len(mark["figure"]["messages"])) == (name, messages)
+
+
+def test_code_that_dies_on_a_shrunk_case_keeps_its_mark():
+    wrong = edit(TRIM, "m.tokens for", "min(m.tokens, 3000) for")
+    cases = grade("trim", wrong)["cases"]
+    dying = edit(wrong, "    cut = 1 ", f"    if next(calls) == {cases}: exit()\n    cut = 1 ")
+    mark = grade("trim", "import itertools; calls = itertools.count()\n" + dying)
+    assert (mark["score"], mark["mistake"]["name"]) == (grade("trim", wrong)["score"], "over_budget")
+    assert len(mark["figure"]["messages"]) == 7
+
+
 def test_the_learner_sees_which_rules_held():
     mark = grade("trim", edit(TRIM, "cut + 2 >=", "cut >="))
     assert [rule["name"] for rule in mark["rules"] if not rule["held"]] == ["keep", "none"]
@@ -73,7 +102,7 @@ def test_the_client_holds_no_count_that_was_not_asked_for():
 
 
 def test_counting_without_end_is_stopped(monkeypatch):
-    monkeypatch.setattr(grader, "QUESTION_LIMIT", 3)
+    monkeypatch.setattr(trials, "QUESTION_LIMIT", 3)
     endless = "    while count(client, request, messages):\n        request['system'] += ' '\n"
     mark = grade("measure", edit(MEASURE, "    best = None\n", endless))
     assert (mark["score"], mark["mistake"]["name"]) == (0, "endless_counting")

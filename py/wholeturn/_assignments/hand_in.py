@@ -22,9 +22,7 @@ class PartAnswer(TypedDict):
 
     choice: NotRequired[str]
     kept: NotRequired[list[int] | None]  # None is "cannot fit".
-    final: NotRequired[
-        bool
-    ]  # Whether the prediction can no longer be changed. It has no bearing on the mark.
+    final: NotRequired[bool]  # The prediction can no longer be changed. This has no bearing on the mark.
     code: NotRequired[str]
 
 

@@ -14,6 +14,7 @@ from .hand_in import Student, identity
 
 # A student's questions take these in turn, from a start of their own. Four questions cover them all.
 _SHAPES = ("half a turn", "exact fit", "just over", "cannot fit")
+_TURNS = 6  # The same for everyone, so that no student has more to work out than another.
 
 
 class Posed(NamedTuple):
@@ -34,7 +35,7 @@ def seeded_question(assignment: Assignment, position: int, student: Student) -> 
     dice = _Dice(f"{seed}/question {position}")
     # Round numbers, since the question is about the rule and not about adding.
     task = 100 * dice.between(4, 15)
-    turns = [(50 * dice.between(2, 8), 100 * dice.between(5, 30)) for _ in range(dice.between(4, 7))]
+    turns = [(50 * dice.between(2, 8), 100 * dice.between(5, 30)) for _ in range(_TURNS)]
     dropped = dice.between(1, len(turns) - 2)
     exact = task + sum(map(sum, turns[dropped:]))
 

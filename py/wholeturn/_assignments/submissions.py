@@ -33,10 +33,12 @@ def commonest_assignment(submissions: Iterable[Submission]) -> Assignment | None
     hand_ins = [each.hand_in for each in submissions if each.hand_in]
     # Each student has one vote, however many files they sent.
     votes = {(fingerprint(each["assignment"]), identity(each["student"])) for each in hand_ins}
-    leading = Counter(assignment for assignment, _student in votes).most_common(2)
-    if not leading or (len(leading) == 2 and leading[0][1] == leading[1][1]):
+    tally = Counter(assignment for assignment, _student in votes)
+    most = max(tally.values(), default=0)
+    winners = [assignment for assignment in tally if tally[assignment] == most]
+    if len(winners) != 1:
         return None
-    alike = [each["assignment"] for each in hand_ins if fingerprint(each["assignment"]) == leading[0][0]]
+    alike = [each["assignment"] for each in hand_ins if fingerprint(each["assignment"]) == winners[0]]
     wordings = Counter(map(_wording, alike))
     return max(alike, key=lambda assignment: wordings[_wording(assignment)])
 
@@ -50,7 +52,7 @@ def compared(submissions: Sequence[Submission], assignment: Assignment | None) -
             continue
         earlier = marked.setdefault(identity(hand_in["student"]), [])
         original = next((i for i, other in earlier if _same_work(other, hand_in)), None)
-        if assignment and (difference := how_it_differs(hand_in["assignment"], assignment)):
+        if assignment and (difference := _difference(hand_in["assignment"], assignment)):
             results[position] = submission._replace(problem=difference)
         elif original is not None:
             results[position] = submission._replace(problem=say("duplicate", file=results[original].file))
@@ -65,7 +67,7 @@ def compared(submissions: Sequence[Submission], assignment: Assignment | None) -
     return results
 
 
-def how_it_differs(found: Assignment, assignment: Assignment) -> Sentence | None:
+def _difference(found: Assignment, assignment: Assignment) -> Sentence | None:
     expected = terms(assignment)
     differing = [name for name, value in terms(found).items() if value != expected[name]]
     if not differing:

@@ -24,7 +24,8 @@ def read_list(reply: Reply, messages: Sequence[Any], *, indices: bool) -> Answer
     if not isinstance(items, list):
         return Mistake.of("wrong_type", type=reply.type)
     slips = [] if reply.type == "list" else [Mistake.of("wrong_type", type=reply.type)]
-    if items and (type(items[0]) is int) != indices and type(items[0]) in (int, list, dict):
+    other_form = (list, dict) if indices else (int,)
+    if items and type(items[0]) in other_form:
         slips.append(Mistake.of("messages_for_indices" if indices else "indices_for_messages"))
         indices = not indices
     kept: list[int] = []

@@ -41,6 +41,9 @@ class History:
         self.edges = list(accumulate(map(len, self.turns), initial=1))
         self.spans = [range(start, end) for start, end in pairwise(self.edges)]
 
+    def without(self, turn: int) -> "History":
+        return History(self.messages[0], self.turns[:turn] + self.turns[turn + 1 :], self.overhead)
+
     def cut_at(self, cut: int) -> list[int]:
         """Return the indices of the task and of every message from `cut` on."""
         return [0, *range(cut, len(self.messages))]

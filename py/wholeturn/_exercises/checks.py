@@ -50,9 +50,8 @@ def newest_turn_dropped(history: History, kept: list[int]) -> Iterator[Mistake]:
 
 def none_missing(case: Case) -> Mistake:
     history, budget = case
-    return Mistake.of(
-        "none_missing", needed=history.tokens(history.cut_at(history.cuts()[-1])), budget=budget
-    )
+    least = history.cut_at(history.cuts()[-1])
+    return Mistake.of("none_missing", needed=history.tokens(least), budget=budget)
 
 
 def wrong_size(case: Case, chosen: set[int], right: list[int]) -> Iterator[Mistake]:

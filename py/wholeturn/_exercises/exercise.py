@@ -7,7 +7,7 @@ from typing import Any
 from wholeturn._model.data import Json
 
 from .answers import Answer
-from .cases import Case
+from .cases import Case, History
 from .checks import broken_structure, newest_turn_dropped, none_missing, split_text_turns, wrong_size
 from .mistakes import Mistake
 from .replies import Reply
@@ -38,6 +38,18 @@ class Exercise:
     def cases(self, random: Random) -> list[Case]:
         raise NotImplementedError
 
+    def smaller_cases(self, case: Case) -> Iterator[Case]:
+        """Yield the case without each turn: at the same limit, and at one that is lower by that turn."""
+        history, limit = case
+        for index, span in enumerate(history.spans):
+            shorter = history.without(index)
+            yield Case(shorter, limit)
+            yield Case(shorter, max(limit - self.size(history, span), 0))
+
+    def size(self, history: History, span: range) -> int:
+        """Return how much of the limit a turn takes."""
+        return sum(history.messages[i].tokens for i in span)
+
     def job(self, case: Case) -> Json:
         """Return what harness.py needs in order to try the case."""
         return {"arguments": [case.history.rows(), case.limit], "tuples": True}
@@ -54,10 +66,10 @@ class Exercise:
         return ()
 
     def right(self, case: Case) -> list[int] | None:
+        """Return the indices to keep, or None if nothing fits."""
         history, budget = case
-        return next(
-            (kept for kept in map(history.cut_at, history.cuts()) if history.tokens(kept) <= budget), None
-        )
+        choices = map(history.cut_at, history.cuts())
+        return next((kept for kept in choices if history.tokens(kept) <= budget), None)
 
     def judge(self, case: Case, answer: Answer) -> Iterator[Mistake]:
         """Yield every mistake in an answer."""
@@ -74,7 +86,10 @@ class Exercise:
             yield from broken_structure(history, kept)
             yield from split_text_turns(history, kept)
             yield from newest_turn_dropped(history, kept)
-            yield from [none_missing(case)] if right is None else wrong_size(case, set(kept), right)
+            if right is None:
+                yield none_missing(case)
+            else:
+                yield from wrong_size(case, set(kept), right)
 
     def does_the_work(self, case: Case, answer: Answer) -> bool:
         """Tell whether an answer, right or wrong, is a try at what the exercise is about."""

@@ -130,7 +130,8 @@ class Harness:
         if self._last_reply:
             return self._last_reply
         job, reply, output = json.loads(line), dict[str, Any](), _Output()
-        action = self._load if "source" in job else self._run if "stdin" in job else self._call
+        try_case = self._run_program if "stdin" in job else self._call_function
+        action = self._load if "source" in job else try_case
         sys.stdin = _NoInput()
         random.seed(0)  # The same code gets the same mark, even if it draws lots.
         try:
@@ -169,7 +170,7 @@ class Harness:
         self._names.update(predefined, __file__=FILENAME)
         exec(self._code, self._names)
 
-    def _run(self, job: Json, reply: Json) -> None:
+    def _run_program(self, job: Json, reply: Json) -> None:
         """Run a whole program. Standard output is its answer, and standard error is for its author."""
         sys.stdin = io.TextIOWrapper(io.BytesIO(job["stdin"].encode()), "utf-8")
         printed = _Output()
@@ -177,14 +178,14 @@ class Harness:
             self._execute("__main__", open=_open)
         reply.update(value=printed.text(), type="str", text=printed.text())
 
-    def _call(self, job: Json, reply: Json) -> None:
+    def _call_function(self, job: Json, reply: Json) -> None:
         arguments = job["arguments"]
         if job["tuples"]:
             arguments[0] = [Message(*fields) for fields in arguments[0]]
         before = repr(arguments)
         client = _Client(job.get("answers", {}))
         try:
-            value = self._function(*[client] * ("answers" in job), *arguments)
+            value = self._function(client, *arguments) if "answers" in job else self._function(*arguments)
         finally:
             if client._question:
                 reply["question"] = client._question

@@ -2,18 +2,15 @@
 
 import json
 import re
-from itertools import accumulate
 from typing import Any, NamedTuple
+
+from wholeturn._text.data.parsing import is_too_deep
 
 from .mistakes import Mistake
 
 # Characters, as in harness.py.
 OUTPUT_LIMIT = 4000
 _REQUEST_LIMIT = 40_000
-
-_DEPTH_LIMIT = 100
-# A string, with any brackets in it, or a run of other characters.
-_ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]+', re.DOTALL)
 
 # The last three are told by whoever runs the interpreter, in the same form, when it had to be stopped.
 _FAILURES = {
@@ -53,10 +50,8 @@ def read_reply(text: str) -> Reply:
 
 def _parse(text: str) -> Any:
     """Refuse deep nesting first. In the page it would overflow json's stack, and end Python itself."""
-    if text.count("[") + text.count("{") > _DEPTH_LIMIT:
-        steps = (1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
-        if max(accumulate(steps), default=0) > _DEPTH_LIMIT:
-            raise ValueError("nested too deeply")
+    if is_too_deep(text):
+        raise ValueError("nested too deeply")
     return json.loads(text)
 
 

@@ -15,9 +15,10 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 def to_csv(rows: Iterable[Sequence[str | float]]) -> str:
     """Return text to be saved as UTF-8. Text that could be taken for a formula gets an apostrophe first."""
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return _BYTE_ORDER_MARK * (not text.getvalue().isascii()) + text.getvalue()
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(map(_as_text, row) for row in rows)
+    text = buffer.getvalue()
+    return text if text.isascii() else _BYTE_ORDER_MARK + text
 
 
 def _as_text(cell: str | float) -> str | float:

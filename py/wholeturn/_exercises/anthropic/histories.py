@@ -29,9 +29,8 @@ def history(
         return Message(role, size(data), kind, tuple(ids), data)
 
     def calls(ids: list[str]) -> Message:
-        blocks = [
-            {"type": "tool_use", "id": id, "name": "read", "input": {"path": f"{id[6:]}.py"}} for id in ids
-        ]
+        paths = {id: f"{id.removeprefix('toolu_')}.py" for id in ids}
+        blocks = [{"type": "tool_use", "id": id, "name": "read", "input": {"path": paths[id]}} for id in ids]
         remark = [{"type": "text", "text": "Let me look."}] * random.randint(0, 1)
         return message("assistant", "tool_use", remark + blocks, ids)
 
@@ -48,9 +47,8 @@ def history(
     def turn(shape: str) -> Turn:
         if shape == "text":
             n = next(numbers)
-            return text("assistant", f"Shall I change test {n}?"), text(
-                "user", f"No, leave test {n} as it is."
-            )
+            question = text("assistant", f"Shall I change test {n}?")
+            return question, text("user", f"No, leave test {n} as it is.")
         ids = [f"toolu_{next(numbers)}" for _ in range(1 if shape == "single" else 2)]
         if shape == "spread":
             return (*(calls([id]) for id in ids), *(results([id]) for id in reversed(ids)))

@@ -73,12 +73,15 @@ class Measure(Anthropic):
             history.messages[known.index(data)].tokens if data in known else estimate(data)
             for data in request["messages"]
         )
-        tools = history.overhead - _SYSTEM_TOKENS
-        return sum(sizes) + _SYSTEM_TOKENS * bool(request.get("system")) + tools * bool(request.get("tools"))
+        system = _SYSTEM_TOKENS if request.get("system") else 0
+        tools = history.overhead - _SYSTEM_TOKENS if request.get("tools") else 0
+        return system + tools + sum(sizes)
 
     def judge_questions(self, case: Case, requests: list[Any]) -> Iterator[Mistake]:
-        if refusal := next(filter(None, (_refusal(case.history, request) for request in requests)), None):
-            yield Mistake.of("count_refused", reason=refusal.replace("`", ""))
+        for request in requests:
+            if refusal := _refusal(case.history, request):
+                yield Mistake.of("count_refused", reason=refusal.replace("`", ""))
+                break
         if len(requests) > CALL_LIMIT:
             yield Mistake.of("too_many_calls", calls=len(requests), limit=CALL_LIMIT)
 

@@ -41,6 +41,9 @@ class Truncate(Exercise):
         histories = [LESSON, *map(_history, shapes)]
         return [Case(each, n) for each in histories for n in [*range(1, len(each.messages) + 2), 0]]
 
+    def size(self, history: History, span: range) -> int:
+        return len(span)
+
     def read(self, case: Case, reply: Reply) -> Answer | Mistake:
         return read_list(reply, case.history.rows(), indices=False)
 
