@@ -18,8 +18,8 @@ class Cut(NamedTuple):
 
     end: int
     window: Window
-    cost: int  # Of those messages in the window that the server reads.
-    tokens: int  # The size of the request at which it was made. Past the room, that request could not fit.
+    cost: int  # The counts of those messages in the window that the server reads. Later requests add to it.
+    tokens: int  # The whole request at which it was made, perhaps measured. Past the room, it could not fit.
 
     def window_at(self, run: Run, end: int) -> list[Sent]:
         return [*self.window, *run.untouched(self.end, end)]
@@ -32,7 +32,10 @@ def follow(run: Run, cut: Cut, ends: Sequence[int]) -> Steps[tuple[list[Cut], in
     """Make the requests with these numbers of messages. Returns the new cuts, and the last request's size."""
     cuts, position, tokens = [], 0, 0
     while position < len(ends):
-        position, tokens = yield from _next_to_cut(run, cut, ends, position)
+        if run.options.count_request:
+            position, tokens = yield from _next_by_measuring(run, cut, ends, position)
+        else:
+            position, tokens = _next_by_counting(run, cut, ends, position)
         if position < len(ends):
             cut = yield from _cut(run, cut.window_at(run, ends[position]), ends[position], tokens)
             cuts.append(cut)
@@ -40,33 +43,45 @@ def follow(run: Run, cut: Cut, ends: Sequence[int]) -> Steps[tuple[list[Cut], in
     return cuts, tokens
 
 
-def _next_to_cut(run: Run, cut: Cut, ends: Sequence[int], low: int) -> Steps[tuple[int, int]]:
-    """The position in `ends` and the size of the first request that needs a cut.
+def _next_by_counting(run: Run, cut: Cut, ends: Sequence[int], first: int) -> tuple[int, int]:
+    """The position in `ends` and the size of the first request, from `first` on, that needs a cut.
 
     If none does, the position is past the end, and the size is the last request's.
     """
-    high, sizes = len(ends), {}
-    while low < high:
-        if not run.options.count_request:
-            position = low
-        elif high < len(ends):  # Each measurement is a call to the provider, so these are bisected.
-            position = (low + high) // 2
-        else:
-            nearly_fitting = bisect_right(ends, 2 * run.room, low, key=lambda end: counted(run, cut, end))
-            position = max(low, nearly_fitting - 1)
-
+    for position in range(first, len(ends)):
         end = ends[position]
-        if run.options.count_request:
-            sizes[position] = yield from measured(
-                run.meter.history.shaped(run.messages_in(cut.window_at(run, end)))
-            )
+        tokens = counted(run, cut, end)
+        if tokens > run.room:  # Some messages may have expired, and be free by now.
+            tokens = run.meter_of(cut.window_at(run, end)).total
+        if _needs_cut(run, cut, end, tokens):
+            return position, tokens
+    return len(ends), tokens
+
+
+def _next_by_measuring(run: Run, cut: Cut, ends: Sequence[int], first: int) -> Steps[tuple[int, int]]:
+    """The same by bisection, since each measurement is a call to the provider."""
+    low, high = first, len(ends)
+    sizes = {}
+    while low < high:
+        if high < len(ends):
+            position = (low + high) // 2
+        else:  # None is known to be too large yet, so try the last one that might fit.
+            far_too_large = bisect_right(ends, 2 * run.room, low, key=lambda end: counted(run, cut, end))
+            position = max(low, far_too_large - 1)
+        end = ends[position]
+        request = run.meter.history.shaped(run.messages_in(cut.window_at(run, end)))
+        sizes[position] = yield from measured(request)
+        if _needs_cut(run, cut, end, sizes[position]):
+            high = position
         else:
-            sizes[position] = counted(run, cut, end)
-            if sizes[position] > run.room:  # Some messages may have expired, and be free by now.
-                sizes[position] = run.meter_of(cut.window_at(run, end)).total
-        too_many = run.options.keep_turns and run.outline_of(cut.window_at(run, end), end).forced
-        low, high = (low, position) if sizes[position] > run.room or too_many else (position + 1, high)
+            low = position + 1
     return low, sizes[min(low, len(ends) - 1)]
+
+
+def _needs_cut(run: Run, cut: Cut, end: int, tokens: int) -> bool:
+    if tokens > run.room:
+        return True
+    return bool(run.options.keep_turns and run.outline_of(cut.window_at(run, end), end).forced)
 
 
 def counted(run: Run, cut: Cut, end: int) -> int:
