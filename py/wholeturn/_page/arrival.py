@@ -29,7 +29,7 @@ def arrival(session: Session, isNew: bool, before: str | None = None) -> Arrival
     if before is not None:
         settings["pin"] = _followed_from(before, session, isNew)
     if isNew and not history.format.schematic:
-        budget = max(budget, _rounded_up((session.meter.total + session.options.reserve) * _HEADROOM))
+        budget = max(budget, round_budget((session.meter.total + session.options.reserve) * _HEADROOM))
         if _can_drop_current_request(history):
             settings["pin_latest_user"] = True
     return {"budget": budget, "settings": settings}
@@ -44,8 +44,8 @@ def _followed_from(before: str, session: Session, is_new: bool) -> list[int]:
     return followed(pins, earlier.messages, session.history.messages, is_new)
 
 
-def _rounded_up(size: float) -> int:
-    """To two leading digits: 188,240 becomes 190,000."""
+def round_budget(size: float) -> int:
+    """Rounded up to two leading digits, as a person would choose a budget: 188,240 becomes 190,000."""
     unit: int = 10 ** max(0, len(str(ceil(size))) - 2)
     return ceil(size / unit) * unit
 

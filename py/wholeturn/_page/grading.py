@@ -3,7 +3,10 @@
 from itertools import count
 from typing import Any, NotRequired, TypedDict
 
+from wholeturn._exercises.grader import grade
 from wholeturn._exercises.marks import Mark
+from wholeturn._exercises.registry import EXERCISES
+from wholeturn._exercises.replies import stopped as stopped_reply
 from wholeturn._model.steps import Steps
 
 from .session import Session
@@ -22,18 +25,12 @@ _waiting: dict[int, Steps[Mark]] = {}
 
 
 def start(session: Session, exercise: str, code: str, seed: int) -> GradingStep:
-    # Imported here, so that the playground does not wait for them.
-    from wholeturn._exercises.grader import grade
-    from wholeturn._exercises.registry import EXERCISES
-
     return _advance(next(_tickets), grade(EXERCISES[exercise], code, seed), None)
 
 
 def resume(session: Session, ticket: int, replies: list[str], stopped: str = "") -> GradingStep:
     """An empty reply stands for a job that was not answered, for the reason in `stopped`."""
-    from wholeturn._exercises import replies as reading
-
-    return _advance(ticket, _waiting.pop(ticket), [reply or reading.stopped(stopped) for reply in replies])
+    return _advance(ticket, _waiting.pop(ticket), [reply or stopped_reply(stopped) for reply in replies])
 
 
 def _advance(ticket: int, steps: Steps[Mark], replies: Any) -> GradingStep:

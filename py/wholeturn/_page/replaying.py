@@ -9,6 +9,7 @@ from wholeturn._trimming.loop.bill import Bill, LoggedBill, bill_of, logged_bill
 from wholeturn._trimming.loop.policies import Policy, policies
 from wholeturn._trimming.loop.replay import Prices, Recording, Request, recording_of, replay
 
+from .arrival import round_budget
 from .session import Session
 
 _BUDGET_SHARES = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.55, 0.7, 0.85, 1)  # Of the largest request.
@@ -49,7 +50,7 @@ def overview(session: Session, prices: TypedPrices) -> RunOverview:
     history, every = recording.meter.history, policies(session.budget)
     untrimmed, factors = requests(0, every[0]), _factors(prices)
     peak = max((request.tokens for request in untrimmed), default=0)
-    budgets = {_rounded_up(peak * share) for share in _BUDGET_SHARES}
+    budgets = {round_budget(peak * share) for share in _BUDGET_SHARES}
     least = session.options.reserve + (untrimmed[0].tokens if untrimmed else 0)
     return {
         "policies": [policy.name for policy in every if policy.suits(history)],
@@ -93,9 +94,3 @@ def _replays(session: Session) -> _Replays:
 def _factors(prices: TypedPrices) -> Prices:
     typed = parse_decimal(prices.get("cacheRead", "")), parse_decimal(prices.get("cacheWrite", ""))
     return Prices(*(usual if given is None else given for given, usual in zip(typed, Prices(), strict=True)))
-
-
-def _rounded_up(tokens: float) -> int:
-    """To two digits, as a person would choose a budget."""
-    step: int = 10 ** max(0, len(str(int(tokens))) - 2)
-    return -int(-tokens // step) * step
