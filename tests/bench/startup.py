@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 import build
 from tests.e2e.browsers import find_chromium
 from tests.e2e.servers import Server, compressed, files_in
-from tests.e2e.support import build_site, wait_for_live_answer, wait_until_stored
+from tests.e2e.support import build_site, wait_until_stored
 
 ROUNDS = 5
 BYTES_PER_SECOND = 20e6 / 8
@@ -44,10 +44,13 @@ postMessage(handle(JSON.stringify({ op: "view", settings: {}, budget: 10000 })))
 
 STOPWATCH = """
 window.times = {};
-new MutationObserver(() => {
-  if (document.querySelector("[data-testid=output]")?.textContent) times.drawn ??= performance.now();
-  if (document.documentElement.dataset.answer === "live") times.live ??= performance.now();
-}).observe(document, { subtree: true, childList: true, attributes: true });
+window.answered = new Promise((resolve, reject) => {
+  setTimeout(reject, 60_000, "Python gave no answer");
+  new MutationObserver(() => {
+    if (document.querySelector("[data-testid=output]")?.textContent) times.drawn ??= performance.now();
+    if (document.documentElement.dataset.answer === "live") resolve(times.live ??= performance.now());
+  }).observe(document, { subtree: true, childList: true, attributes: true });
+});
 """
 BYTES_UNTIL = """(moment) => performance.getEntries()
   .filter((entry) => entry.responseEnd <= times[moment])
@@ -102,7 +105,7 @@ def stock_site(folder):
 def visit(browser, url):
     page = browser.new_page()
     page.goto(url)
-    wait_for_live_answer(page)
+    page.evaluate("answered")  # Polling for it would take the processor from the page that is being timed.
     return page, page.evaluate("times")
 
 

@@ -59,7 +59,7 @@ def test_the_library_is_split_into_what_the_package_reaches_and_the_rest(site):
 
 def test_loading_shows_progress_and_keeps_edits(page, serve):
     host = serve()
-    host.hold(".wasm")
+    host.hold(".whl")
     page.goto(host.url)
     expect(page.get_by_role("progressbar", name=re.compile(r"Loading Python: [1-9]\d?%"))).to_be_visible()
     assert page.locator(".python-loading").bounding_box()["height"] < 10, "It covers nothing."

@@ -14,6 +14,7 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
+from importlib.machinery import FrozenImporter
 from pathlib import Path
 
 # The page's own Python never imports these. A learner's code runs apart, with the whole library.
@@ -52,7 +53,7 @@ def compile_package(wheel: str) -> bytes:
         page.operation_named(operation)
     page.handle('{"op": "rehearse"}')
     compiled = {
-        importlib.util.cache_from_source(name): bytecode(source, name, optimize=2)
+        importlib.util.cache_from_source(f"site-packages/{name}"): bytecode(source, name, optimize=2)
         for name, source in playground_modules(wheel).items()
         if module_name(name) in sys.modules
     }
@@ -79,7 +80,10 @@ def split_library(compiled: str, sources: str, wheel: str, at_start: set[str]) -
     with zipfile.ZipFile(compiled) as archive:
         for path in archive.namelist():
             name = module_name(path)
-            part = core if name in at_start else reached if name in sys.modules else rest
+            if name not in sys.modules or FrozenImporter.find_spec(name):  # The WebAssembly has those.
+                part = rest
+            else:
+                part = core if name in at_start else reached
             part[path] = archive.read(path)
     return [deflated(part) for part in parts]
 

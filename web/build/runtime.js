@@ -6,7 +6,7 @@ import { cached } from "./cache.js";
 import { digest, readFolder, text, web, zip } from "./files.js";
 
 const precompile = text("build/precompile.py");
-const install = text("src/engine/install.py");
+const customize = text("build/sitecustomize.py");
 const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
 const env = {
   PYTHONHASHSEED: "0", // So that the same source gives the same bytes.
@@ -15,9 +15,9 @@ const env = {
 
 export async function buildRuntime(wheelPath, micropipFolder) {
   const wheel = readFileSync(wheelPath);
-  const key = digest(version, JSON.stringify(env), precompile, text("build/micropip.txt"));
+  const key = digest(version, JSON.stringify(env), precompile, customize, text("build/micropip.txt"));
   const compiled = await cached(`library-${key}`, () => compileLibrary(micropipFolder));
-  const split = await cached(`package-${digest(key, install, wheel)}`, () =>
+  const split = await cached(`package-${digest(key, wheel)}`, () =>
     compilePackage(basename(wheelPath), wheel, join(compiled, "library.zip")),
   );
   return new Map([
@@ -31,11 +31,9 @@ async function compileLibrary(micropipFolder) {
   console.log("Compiling Python's library (once)");
   const python = await loadPyodide({ env });
   python.FS.writeFile("/tmp/sources.zip", pyodideFile("python_stdlib.zip"));
-  python.FS.writeFile("/tmp/micropip.zip", zip(readFolder(micropipFolder)));
+  python.FS.writeFile("/tmp/added.zip", zip(readFolder(micropipFolder).set("sitecustomize.py", customize)));
   python.runPython(precompile);
-  return [
-    ["library.zip", python.runPython(`compile_library("/tmp/sources.zip", "/tmp/micropip.zip")`).toJs()],
-  ];
+  return [["library.zip", python.runPython(`compile_library("/tmp/sources.zip", "/tmp/added.zip")`).toJs()]];
 }
 
 /** Starts Python as the page does, to see which modules that takes. */
@@ -45,9 +43,8 @@ async function compilePackage(wheelName, wheel, library) {
   python.FS.writeFile(path, wheel);
   python.FS.writeFile("/tmp/sources.zip", pyodideFile("python_stdlib.zip"));
   python.FS.writeFile("/tmp/library.zip", readFileSync(library));
-  python.runPython(install);
-  const atStart = python.runPython("set(sys.modules)");
-  await python.globals.get("install")(path);
+  const atStart = python.runPython("import sys; set(sys.modules)");
+  await python.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
   python.runPython(precompile);
   const [core, needed, rest] = python.globals
     .get("split_library")("/tmp/library.zip", "/tmp/sources.zip", path, atStart)

@@ -1,31 +1,27 @@
 /** Starts Python, with wholeturn installed, in a classic worker and from bytes alone: it needs no network. */
+import { unzipSync } from "fflate";
 import type { Lockfile, PyodideAPI, PyodideConfig } from "pyodide";
 import { info } from "pyodide/pyodide-lock.json";
 import { inflate } from "./inflate";
-import installer from "./install.py";
 import type { ArrivingFiles, RuntimeFiles } from "./runtime";
 
-type Files = RuntimeFiles | ArrivingFiles;
+const LIBRARY = "/lib/python3.14";
 
-export async function boot(files: Files): Promise<PyodideAPI> {
-  const python = await load(files);
-  const save = async (path: string, bytes: Promise<ArrayBuffer> | ArrayBuffer) => {
-    python.FS.writeFile(path, new Uint8Array(await bytes), { canOwn: true });
-    return path;
-  };
-  const scope = python.toPy({});
-  python.runPython(installer, { globals: scope });
-  scope.get("add_library")(await save("/lib/library.zip", inflate(await files.library)));
-  await scope.get("install")(
-    await save(`/tmp/${await files.wheelName}`, files.wheel),
-    await save("/tmp/bytecode.zip", inflate(await files.bytecode)),
-  );
+export async function boot(files: ArrivingFiles): Promise<PyodideAPI> {
+  const modules = Promise.all([files.library.then(inflate), files.bytecode.then(inflate)]);
+  const python = await load(await files.wasm, [files.core.then(inflate)]);
+  for (const zip of await modules) unpack(python.FS, zip);
+  const wheel = `/tmp/${await files.wheelName}`;
+  python.FS.writeFile(wheel, new Uint8Array(await files.wheel), { canOwn: true });
+  python.pyimport("importlib").invalidate_caches();
+  await python.pyimport("micropip").install.callKwargs(`emfs:${wheel}`, { deps: false });
   return python;
 }
 
-/** Python alone, with only the modules that it needs in order to start. */
+/** Python alone, with the modules in `zips`. The WebAssembly is set up while those are still on their way. */
 export async function load(
-  files: Pick<Files, "core" | "wasm">,
+  wasm: RuntimeFiles["wasm"],
+  zips: (ArrayBuffer | Promise<ArrayBuffer>)[],
   options: PyodideConfig = {},
 ): Promise<PyodideAPI> {
   // Only a classic worker can start in a sandboxed frame. Pyodide refuses one, which it knows by this name.
@@ -34,14 +30,12 @@ export async function load(
     import("pyodide"),
     import("pyodide/pyodide.asm.mjs"),
   ]);
-  const core = await inflate(await files.core);
-  const wasm = await files.wasm;
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   try {
     return await new Promise((resolve, reject) => {
       // Pyodide takes addresses, not bytes, and would wait for ever if its WebAssembly failed to compile.
-      globalThis.fetch = async (url) => new Response(`${url}`.endsWith(".zip") ? core : null);
+      globalThis.fetch = async () => new Response();
       WebAssembly.instantiateStreaming = (_, imports) => {
         const instantiated =
           wasm instanceof WebAssembly.Module
@@ -50,16 +44,30 @@ export async function load(
         instantiated.catch(reject);
         return instantiated;
       };
+      const addModules = async (FS: PyodideAPI["FS"]) => {
+        for (const zip of zips) unpack(FS, await zip);
+      };
       loadPyodide({
         indexURL: "file:///",
         packageBaseUrl: "file:///",
         lockFileContents: { info, packages: {} } as Lockfile,
         createPyodideModule,
+        fsInit: (FS) => addModules(FS).catch(reject),
         ...options,
+        env: { PYTHONPATH: LIBRARY, ...options.env },
       }).then(resolve, reject);
     });
   } finally {
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;
+  }
+}
+
+/** Python could import from the zip itself, but would take much longer over it. */
+function unpack(FS: PyodideAPI["FS"], zip: ArrayBuffer): void {
+  for (const [name, content] of Object.entries(unzipSync(new Uint8Array(zip)))) {
+    const path = `${LIBRARY}/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, content, { canOwn: true });
   }
 }

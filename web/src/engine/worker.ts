@@ -35,4 +35,5 @@ async function serve(): Promise<void> {
   reply({ kind: "ready" });
 }
 
-serve().catch((error) => reply({ kind: "fatal", text: String(error) }));
+// What Pyodide throws when Python exits has a name and a message, but is no Error.
+serve().catch(({ name, message }) => reply({ kind: "fatal", text: `${name}: ${message}` }));

@@ -45,8 +45,8 @@ async function download(): Promise<{ script: string; parts: Parts }> {
     fetchFullLibrary(),
     import("./harness.worker.ts?script"),
   ]);
-  const libraries = await Promise.all([library, rest].map(inflate));
-  return { script, parts: { wasm, core, libraries, jobMs: limits.jobMs } };
+  const libraries = await Promise.all([core, library, rest].map(inflate));
+  return { script, parts: { wasm, libraries, jobMs: limits.jobMs } };
 }
 
 /** One new interpreter, for one piece of code. Nothing that it says is trusted once that code has run. */

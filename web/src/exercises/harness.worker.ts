@@ -2,12 +2,10 @@
 import type { PyodideAPI } from "pyodide";
 import harness from "../../../py/wholeturn/_exercises/harness.py";
 import { load } from "../engine/boot";
-import installer from "../engine/install.py";
 
 export interface Parts {
   wasm: ArrayBuffer | WebAssembly.Module;
-  core: ArrayBuffer;
-  /** Zips of the rest of the standard library. */
+  /** Zips that together hold the standard library. */
   libraries: ArrayBuffer[];
   jobMs: number;
   /** Python's memory with the harness imported. Without it, the worker makes one and does nothing else. */
@@ -27,20 +25,13 @@ self.onmessage = ({ data: parts, ports: [port] }: MessageEvent<Parts>) => {
   else makeSnapshot(parts).catch((error) => postMessage(String(error)));
 };
 
-const libraryPath = (n: number) => `/lib/library-${n}.zip`;
-
-async function start(parts: Parts): Promise<PyodideAPI> {
-  const python = await load(parts, {
+function start(parts: Parts): Promise<PyodideAPI> {
+  return load(parts.wasm, parts.libraries, {
     env: { PYTHONHASHSEED: "0" }, // As on the command line, so that a set has the same order in every run.
     jsglobals: {}, // Through `import js`, code could take memory that Python's limit does not cover.
     _makeSnapshot: !parts.snapshot,
     _loadSnapshot: parts.snapshot,
   });
-  // A snapshot holds no files.
-  for (const [n, zip] of parts.libraries.entries()) {
-    python.FS.writeFile(libraryPath(n), new Uint8Array(zip), { canOwn: true });
-  }
-  return python;
 }
 
 /**
@@ -50,8 +41,7 @@ async function start(parts: Parts): Promise<PyodideAPI> {
 async function makeSnapshot(parts: Parts): Promise<void> {
   const python = await start(parts);
   python.FS.writeFile("/tmp/harness.py", harness);
-  python.runPython(`${installer}
-${parts.libraries.map((_, n) => `add_library("${libraryPath(n)}")`).join("\n")}
+  python.runPython(`import gc, sys
 sys.path.append("/tmp")
 from harness import Harness
 gc.freeze()`);
