@@ -52,6 +52,7 @@ def compile_package(wheel: str) -> bytes:
     for operation in ("read", "arrival"):
         page.operation_named(operation)
     page.handle('{"op": "rehearse"}')
+    importlib.import_module("wholeturn._formats").every_format()  # A first paste may be in any of them.
     compiled = {
         importlib.util.cache_from_source(f"site-packages/{name}"): bytecode(source, name, optimize=2)
         for name, source in playground_modules(wheel).items()

@@ -8,7 +8,6 @@ its next candidate. So a measurement outlasts a reload and fits into a link, lik
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wholeturn._checking.claude_request import left_out
 from wholeturn._model.errors import CannotFit
 from wholeturn._model.steps import Callables, run
 from wholeturn._trimming.ladder import Ladder
@@ -29,6 +28,8 @@ class _Stop(Exception):
 
 def search(ladder: Ladder, room: int, measured: Sequence[int], offline: Callables) -> Plan | Unmeasured | int:
     """The measured plan, the next candidate or, if nothing fits, the budget that is needed."""
+    from wholeturn._checking.claude_request import left_out  # The first answer does without it.
+
     pairs = zip(measured[::2], measured[1::2], strict=False)
 
     def count_request(candidate: Any) -> int:

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from wholeturn._exercises import prediction
+from wholeturn._exercises.marks import NamedMistake
 
 from .protocol import Message
 from .rows import describe
@@ -23,12 +24,6 @@ class Question(TypedDict):
     limit: int
     fixed: int
     estimated: bool
-
-
-class NamedMistake(TypedDict):
-    name: str
-    values: dict[str, str | int]
-    rows: list[int]
 
 
 class Judgement(TypedDict):

@@ -1,5 +1,5 @@
 /** Keeps apart the work of learners who share a computer. An LMS says who is there, and other hosts do not. */
-import { told } from "./frame";
+import { told } from "../state/frame";
 
 const { learner } = told;
 

@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { isPreview } from "../host/frame";
+import { isPreview } from "../state/frame";
 import { writeLink } from "../state/links/write";
 import { place } from "../state/place";
 import { t } from "../ui/i18n";

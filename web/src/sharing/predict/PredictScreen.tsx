@@ -1,8 +1,8 @@
 /** What a link with predict=1 opens: its history as a question. */
 import { useSignal } from "@preact/signals";
-import { told } from "../../host/frame";
 import { reportResult } from "../../host/messages";
 import { inView, problem } from "../../state/answer";
+import { told } from "../../state/frame";
 import { writeLink } from "../../state/links/write";
 import { place } from "../../state/place";
 import { doc, setPrediction, work } from "../../state/store";
