@@ -343,7 +343,7 @@ WRONG_MEASURES = [
     (0, "never_counted", 5, edit(MEASURE, COUNT, "    return len(str(changed)) // 4\n")),
     (0, "count_refused", 3, UNCAUGHT),
     (95, "strict_comparison", 1, edit(MEASURE, "<= budget", "< budget")),
-    (80, "too_many_calls", 25, TURN_BY_TURN),
+    (80, "too_many_calls", 23, TURN_BY_TURN),
     (75, "count_incomplete", 1, edit(MEASURE, "**request,", "'model': request['model'],")),
     (
         40,

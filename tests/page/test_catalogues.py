@@ -64,6 +64,7 @@ def test_every_key_is_used():
         *re.findall(r"(\w+): ", PAGE),
         *EXAMPLES,
         *FORMAT_NAMES,
+        *OPTIONS,
         *"123456789",
     }
     families = [
