@@ -20,6 +20,10 @@ STORE_FROM_ANOTHER_TAB = """([key, newValue]) => {
   localStorage.setItem(key, newValue);
   dispatchEvent(new StorageEvent("storage", { key, newValue, storageArea: localStorage }));
 }"""
+FAIL_IN_THE_CONFINED_FRAME = """if (origin === "null") {
+  const { compile } = WebAssembly;
+  WebAssembly.compile = async (bytes) => ((await shouldFail()) ? Promise.reject("chance") : compile(bytes));
+}"""
 
 
 def editor(page):
@@ -144,7 +148,7 @@ def test_code_that_cannot_be_interrupted_does_not_run_on_unseen(visit):
 
 
 def test_learners_have_the_whole_standard_library(visit):
-    imports = "import statistics, fractions, heapq, unittest, doctest, xml.dom.minidom, sqlite3\n"
+    imports = "import statistics, fractions, heapq, unittest, doctest, xml.dom.minidom, sqlite3, ctypes\n"
     assert run(visit("exercise=trim"), imports + "'x'.encode('cp1256')\n" + SOLUTION) == "passed"
 
 
@@ -192,6 +196,17 @@ def test_a_failed_download_says_so_and_the_next_run_tries_again(page, serve, fil
     expect(page.get_by_test_id("exercise-verdict")).to_contain_text("could not be downloaded")
     site.faults.clear()
     assert run(page) == "passed"
+
+
+def test_a_start_that_fails_is_tried_once_more_before_the_learner_is_told(page, visit):
+    failures = iter([True, True, True, False])
+    page.expose_function("shouldFail", lambda: next(failures))
+    page.add_init_script(FAIL_IN_THE_CONFINED_FRAME)
+    visit("exercise=trim")
+    page.get_by_test_id("exercise-run").click()
+    expect(page.get_by_test_id("exercise-verdict")).to_contain_text("could not start")
+    assert run(page) == "over_budget"
+    assert list(failures) == []
 
 
 def test_work_saved_in_version_1_is_read_and_written(visit):

@@ -39,9 +39,12 @@ export class Desk {
     if (this.phase.value !== "idle") return;
     const { code } = this;
     this.phase.value = "loading";
-    const ending = await mark({ exercise: this.id, code, seed }, () => {
+    const onStarted = () => {
       this.phase.value = "running";
-    }).catch((error) => (error instanceof Unstarted ? error : new Unstarted("start", String(error))));
+    };
+    const ending = await mark({ exercise: this.id, code, seed }, { onStarted }).catch((error) =>
+      error instanceof Unstarted ? error : new Unstarted("start", String(error)),
+    );
     this.last.value = { code, ending };
     this.phase.value = "idle";
     if (ending instanceof Unstarted) return;

@@ -17,24 +17,39 @@ interface Submission {
   seed?: number;
 }
 
+interface Marking {
+  onStarted?(): void;
+  /** Whether the next piece of code follows at once, as in a class's files. */
+  moreToCome?: boolean;
+}
+
 let frame: Promise<HTMLIFrameElement> | undefined;
 /** Interpreters that are started, or starting, and have run no code. */
 let spares: Promise<ConfinedPython>[] = [];
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Waits its turn. Bad code gets a mark of 0, and only a Python that fails to start makes this reject. */
-export function mark(submission: Submission, onStarted?: () => void): Promise<Mark> {
+export function mark(submission: Submission, marking: Marking): Promise<Mark> {
+  return attempt(submission, marking).catch((error) => {
+    // In WebKit on a busy machine, a start now and then fails with "Out of bounds memory access".
+    if (error instanceof Unstarted && error.reason === "start") return attempt(submission, marking);
+    throw error;
+  });
+}
+
+function attempt(submission: Submission, { onStarted, moreToCome }: Marking): Promise<Mark> {
   return inTurn(async () => {
     prepare();
     const [, interpreter] = await Promise.all([graderReady(), spares[0] as Promise<ConfinedPython>]);
     spares.shift();
-    keepReady(2); // Starting one takes about twice as long as marking with it.
+    if (moreToCome) keepReady(2); // Starting one takes about twice as long as marking with it.
     onStarted?.();
     try {
       return await examine(submission, interpreter);
     } finally {
       interpreter.close();
       if (interpreter.lost) discard();
+      else keepReady(1); // Only now, so that a learner's mark has a phone's processor to itself.
     }
   });
 }

@@ -133,7 +133,7 @@ const markedCode = new Map<string, Promise<Mark>>();
 
 function markCode(exercise: string, code: string, seed: number): Promise<Mark> {
   const key = JSON.stringify([exercise, seed, code]);
-  const report = markedCode.get(key) ?? mark({ exercise, code, seed });
+  const report = markedCode.get(key) ?? mark({ exercise, code, seed }, { moreToCome: true });
   markedCode.set(key, report);
   report.catch(() => markedCode.delete(key));
   return report;
