@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import * as esbuild from "esbuild";
 import { web } from "./files.js";
 import { lightFirstScreen } from "./first-screen.js";
+import { slimScript } from "./pyodide.js";
 
 const ENTRY = "src/main.tsx";
 const common = {
@@ -31,7 +32,7 @@ export async function script(entry, define = {}) {
     entryPoints: [entry],
     format: "iife",
     loader: { ".py": "text" },
-    plugins: [scripts],
+    plugins: [scripts, slimPyodide],
     // Pyodide names these for Node alone, and a classic script has no import.meta.
     external: ["node:*", "ws"],
     define: { "import.meta.url": '"file:///"', ...define },
@@ -48,6 +49,11 @@ const scripts = {
       suffix === "?script" ? { contents: await script(path), loader: "text" } : undefined,
     );
   },
+};
+
+const slimPyodide = {
+  name: "slim-pyodide",
+  setup: (bundler) => bundler.onLoad({ filter: /pyodide\.asm\.mjs$/ }, () => ({ contents: slimScript() })),
 };
 
 /** `modules` maps each name after "virtual:" to its JavaScript. */

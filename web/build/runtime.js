@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { loadPyodide, version } from "pyodide";
 import { cached } from "./cache.js";
-import { digest, readFolder, text, web, zip } from "./files.js";
+import { digest, readFolder, text, zip } from "./files.js";
+import { pyodideFile, slimWasm } from "./pyodide.js";
 
 const precompile = text("build/precompile.py");
 const customize = text("build/sitecustomize.py");
-const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
 const env = {
   PYTHONHASHSEED: "0", // So that the same source gives the same bytes.
   PYTHONNODEBUGRANGES: "1", // Line numbers stay. Columns, which only place a traceback's carets, are bulky.
@@ -20,11 +20,7 @@ export async function buildRuntime(wheelPath, micropipFolder) {
   const split = await cached(`package-${digest(key, wheel)}`, () =>
     compilePackage(basename(wheelPath), wheel, join(compiled, "library.zip")),
   );
-  return new Map([
-    ["python.wasm", pyodideFile("pyodide.asm.wasm")],
-    ["wholeturn.whl", wheel],
-    ...readFolder(split),
-  ]);
+  return new Map([["python.wasm", slimWasm()], ["wholeturn.whl", wheel], ...readFolder(split)]);
 }
 
 async function compileLibrary(micropipFolder) {

@@ -11,6 +11,7 @@ export async function boot(files: ArrivingFiles): Promise<PyodideAPI> {
   const modules = Promise.all([files.library.then(inflate), files.bytecode.then(inflate)]);
   const python = await load(await files.wasm, [files.core.then(inflate)]);
   for (const zip of await modules) unpack(python.FS, zip);
+  unzipWheelsInJavaScript(python);
   const wheel = `/tmp/${await files.wheelName}`;
   python.FS.writeFile(wheel, new Uint8Array(await files.wheel), { canOwn: true });
   python.pyimport("importlib").invalidate_caches();
@@ -63,10 +64,19 @@ export async function load(
   }
 }
 
+/** micropip has shutil unzip a wheel. With Python's own zipfile, that is half of an installation's time. */
+function unzipWheelsInJavaScript(python: PyodideAPI): void {
+  const shutil = python.pyimport("shutil");
+  shutil.unregister_unpack_format("whl");
+  shutil.register_unpack_format("whl", [".whl"], (wheel: string, folder: object) => {
+    unpack(python.FS, python.FS.readFile(wheel), String(folder));
+  });
+}
+
 /** Python could import from the zip itself, but would take much longer over it. */
-function unpack(FS: PyodideAPI["FS"], zip: ArrayBuffer): void {
+function unpack(FS: PyodideAPI["FS"], zip: ArrayBuffer | Uint8Array, folder = LIBRARY): void {
   for (const [name, content] of Object.entries(unzipSync(new Uint8Array(zip)))) {
-    const path = `${LIBRARY}/${name}`;
+    const path = `${folder}/${name}`;
     FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     FS.writeFile(path, content, { canOwn: true });
   }

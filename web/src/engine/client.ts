@@ -100,7 +100,7 @@ export class Interpreter {
 
   private showProgress(share: number): void {
     const now = this.status.peek();
-    const downloaded = Math.floor(share * 100) / 100;
+    const downloaded = Math.floor(share * 20) / 20; // In steps of 5%, since each one is drawn.
     if (now.phase === "loading" && downloaded > now.downloaded) this.status.value = { ...now, downloaded };
   }
 

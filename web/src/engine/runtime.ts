@@ -33,7 +33,7 @@ export function requestRuntime(onProgress?: (share: number) => void): ArrivingFi
   const watcher = () => onProgress?.(sum((name) => received.get(name) ?? 0) / total);
   // The files come in the order in which Python needs them, so that it works on one while the next arrives.
   const wasm = once("python.wasm");
-  const core = Promise.race([wasm, nearlyHere("python.wasm")]).then(() => once("core.bin"));
+  const core = wasm.then(() => once("core.bin"));
   const later = (name: Name) => core.then(() => once(name));
   const files = {
     wasm,
@@ -47,17 +47,6 @@ export function requestRuntime(onProgress?: (share: number) => void): ArrivingFi
   watcher();
   Promise.allSettled(Object.values(files)).then(() => watchers.delete(watcher));
   return files;
-}
-
-/** The moment to ask for the next file, so that the link is not idle while that request travels. */
-function nearlyHere(name: Name): Promise<void> {
-  return new Promise((resolve) => {
-    watchers.add(function watcher() {
-      if ((received.get(name) ?? 0) < 0.9 * downloads[name].size) return;
-      watchers.delete(watcher);
-      resolve();
-    });
-  });
 }
 
 /** The compiled form of `wasm`, or its bytes where a host gave it the wrong type. Only for this page's workers. */
