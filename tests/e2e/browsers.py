@@ -16,7 +16,7 @@ CHROMIUM = [
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 ]
 # Optimising Python's WebAssembly takes longer than most tests last, and more than doubles their cost.
-QUICK_CHROMIUM = ["--js-flags=--liftoff-only", "--disable-gpu"]
+QUICK_CHROMIUM = ["--js-flags=--liftoff-only", "--disable-gpu", "--renderer-process-limit=1"]
 
 
 def find(setting, usual):

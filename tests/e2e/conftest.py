@@ -1,11 +1,12 @@
 """The built site, hosts for it and browsers. An uncaught error or a CSP violation fails its test.
 
-Each test has a new browser context, whose pages borrow a Python that is already running (see warm.py).
-Mark a test `cold_start` if it is about how Python starts or stops, and its pages start their own.
+Each test has new tabs and empty storage, in a browser that has seen the site before (shared_context.py). Its
+pages borrow a Python that is already running (warm.py). Mark a test `cold_start` if it is about how Python
+starts or stops, or if it sets the clock. It then gets a new browser context, whose pages start their own.
 """
 
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from filelock import FileLock
@@ -13,8 +14,11 @@ from playwright.sync_api import expect
 
 from tests.e2e.browsers import QUICK_CHROMIUM, find_chromium
 from tests.e2e.servers import Server, files_in
+from tests.e2e.shared_context import SharedContext
 from tests.e2e.support import OTHER_CLAUDE_ORIGIN, build_site, wait_for_live_answer
 from tests.e2e.warm import Lender
+
+LOCALE = "en-US"
 
 expect.set_options(timeout=30_000)  # Only a failing test waits that long.
 
@@ -27,7 +31,7 @@ def browser_type_launch_args(browser_type_launch_args, playwright):
 
 @pytest.fixture(scope="session")
 def browser_context_args(browser_context_args):
-    return {**browser_context_args, "locale": "en-US"}
+    return {**browser_context_args, "locale": LOCALE}
 
 
 def _built_once(tmp_path_factory, name, claude_origin=""):
@@ -50,13 +54,16 @@ def next_deployment(tmp_path_factory):
 def site(tmp_path_factory):
     """The site, on a host that withholds only the service worker. For a host to change, use `serve`."""
     with Server(_built_once(tmp_path_factory, "site"), faults={"sw.js": 404}) as server:
+        server.headers["Cache-Control"] = "max-age=3600"
         yield server
 
 
 @pytest.fixture(scope="session")
-def lender(browser, site):
-    with browser.new_context() as context:
-        yield Lender(context.new_page(), site.url)
+def warm_context(browser, site):
+    with browser.new_context(locale=LOCALE, reduced_motion="reduce") as context:
+        keeper = context.new_page()
+        Lender(keeper, site.url).lend_to(context)
+        yield SharedContext(keeper)
 
 
 @pytest.fixture
@@ -85,21 +92,30 @@ def problems():
     assert found == []
 
 
-def _watch(context, problems):
+@contextmanager
+def _watched(context, problems):
+    def note_error(event):
+        problems.append(str(event.error))
+
     def note_violation(message):
         if "Content Security Policy" in message.text.replace("-", " "):
             problems.append(message.text)
 
-    context.on("weberror", lambda event: problems.append(str(event.error)))
+    context.on("weberror", note_error)
     context.on("console", note_violation)
-    return context
+    yield context
+    context.remove_listener("weberror", note_error)
+    context.remove_listener("console", note_violation)
 
 
 @pytest.fixture
-def context(context, problems, request):
-    if not request.node.get_closest_marker("cold_start"):
-        request.getfixturevalue("lender").lend_to(context)
-    return _watch(context, problems)
+def context(request, problems):
+    if any(map(request.node.get_closest_marker, ("cold_start", "browser_context_args"))):
+        opening = request.getfixturevalue("new_context")()
+    else:
+        opening = request.getfixturevalue("warm_context").for_one_test()
+    with opening as context, _watched(context, problems):
+        yield context
 
 
 @pytest.fixture

@@ -8,8 +8,6 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
-from playwright.sync_api import expect
-
 ROOT = Path(__file__).resolve().parents[2]
 PYTHON_MS = 90_000  # Generous, since a busy machine must not fail a test.
 OTHER_CLAUDE_ORIGIN = "http://127.0.0.1:1"  # Browsers refuse this port.
@@ -24,11 +22,16 @@ def build_site(folder, claude_origin=""):
 
 
 def wait_for_python(page, phase="ready"):
-    expect(page.locator("html")).to_have_attribute("data-python", phase, timeout=PYTHON_MS)
+    _wait_for_mark(page, "data-python", phase)
 
 
 def wait_for_live_answer(page):
-    expect(page.locator("html")).to_have_attribute("data-answer", "live", timeout=PYTHON_MS)
+    _wait_for_mark(page, "data-answer", "live")
+
+
+def _wait_for_mark(page, name, value):
+    """Not with `expect`, which describes the whole page for its message each time that it looks in vain."""
+    page.locator(f"html[{name}={value}]").wait_for(state="attached", timeout=PYTHON_MS)
 
 
 def axe_violations(page):
@@ -60,7 +63,7 @@ def solve(page, exercise, first_line=""):
     solution = (ROOT / f"py/wholeturn/_exercises/{exercise}/solution.py").read_text("utf-8")
     page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
     page.get_by_test_id("exercise-run").click()
-    expect(page.locator("[data-result]")).to_have_attribute("data-result", "passed", timeout=PYTHON_MS)
+    assert page.locator("[data-result]").get_attribute("data-result", timeout=PYTHON_MS) == "passed"
 
 
 def unzipped(archive):

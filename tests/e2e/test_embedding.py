@@ -58,6 +58,7 @@ def test_the_snippet_gives_a_course_what_the_preview_showed(visit, host_page, si
     expect(page.get_by_role("link")).to_have_attribute("href", full.format(8200))
 
 
+@pytest.mark.cold_start
 def test_an_own_history_starts_python_only_when_it_scrolls_into_view(visit, host_page):
     page = visit()
     wait_for_live_answer(page)

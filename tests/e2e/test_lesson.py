@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from tests.e2e.support import axe_violations, wait_until
 from tests.manual import examples
 
-pytestmark = pytest.mark.cold_start  # The lesson has no Python to borrow.
 STEPS = ["list", "growth", "cut", "turns", "lost", "strategies", "counting", "cache"]
 RAW = re.compile(r"\b(?:learn|term|picture|page|header)\.[a-z]+[.\s]|\{\{?[a-zA-Z]+\}|:::|\]\(|undefined|NaN")
 

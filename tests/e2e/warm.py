@@ -1,8 +1,8 @@
 """Lends running interpreters to the pages under test, since starting Python is most of what a test costs.
 
-Every test still has a browser context of its own, so no storage, history or script state is left from the
-test before. Its page also downloads the runtime as usual. Only the worker is a stand-in (warm_borrower.js),
-which passes each request to the site's real worker in a page that stays open (warm_lender.js):
+Every test still has tabs of its own, so no history or script state is left from the test before. Its page
+also fetches the runtime as usual. Only the worker is a stand-in (warm_borrower.js), which passes each request
+to the site's real worker in a page that stays open (warm_lender.js):
 
     page under test --> stand-in worker --> Playwright --> lender's page --> real worker, with Pyodide
 
@@ -28,6 +28,10 @@ def _script(name, settings=""):
     return f"{{ {settings}{CODEC}{source} }}"
 
 
+def _is_open(frame):
+    return not (frame.is_detached() or frame.page.is_closed())
+
+
 class Lender:
     def __init__(self, page, url):
         self._page = page
@@ -40,7 +44,7 @@ class Lender:
 
         def slot_for(frame, worker_number):
             if (frame, worker_number) not in slots:
-                taken = {slot for (holder, _), slot in slots.items() if not holder.is_detached()}
+                taken = {slot for (holder, _), slot in slots.items() if _is_open(holder)}
                 slots[frame, worker_number] = next(slot for slot in count() if slot not in taken)
             return slots[frame, worker_number]
 
