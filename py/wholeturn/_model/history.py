@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from .data import Path, as_dict, as_text
 from .edits import Edit, apply, replace
@@ -72,6 +72,15 @@ class History:
             if roles[index] == roles[index + 1]:
                 ends[index] = ends[index + 1]
         return ends
+
+    def kind_of(self, index: int) -> Literal["setup", "typed", "call", "result", "reply"]:
+        """What a message is, in the one word by which a picture colours it."""
+        role, kinds = self.roles[index], {part.kind for part in self.parts[index]}
+        if role == "system":
+            return "setup"
+        if role == "assistant":
+            return "call" if "call" in kinds else "reply"
+        return "result" if "result" in kinds else "typed"
 
     def derived(self, work_out: Callable[[History], _T]) -> _T:
         """What a format works out from the whole history, kept for the next message that needs it."""

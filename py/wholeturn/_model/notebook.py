@@ -17,6 +17,13 @@ _MAX_ROWS = 30
 _PREVIEW = 60
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 _CELL = "text-align:left;white-space:nowrap;padding:0.15em 0.5em"
+_KIND_NAMES = {
+    "setup": "setup",
+    "typed": "user",
+    "call": "tool call",
+    "result": "tool result",
+    "reply": "reply",
+}
 _LOOKS = {
     "setup": "background:#6b717a;color:#fff",
     "user": "background:#3d444d;color:#fff",
@@ -77,20 +84,13 @@ def _messages(result: Result[Any], history: History, costs: Sequence[int]) -> li
         _Message(
             position=index,
             turn=turns.of(index) + 1,
-            kind=_kind(history, index),
+            kind=_KIND_NAMES[history.kind_of(index)],
             tokens=costs[index],
             fate="dropped" if index in dropped else "changed" if index in reasons else "kept",
             reason=", ".join(reasons.get(index, ())),
         )
         for index in range(len(history))
     ]
-
-
-def _kind(history: History, index: int) -> str:
-    role, kinds = history.roles[index], {part.kind for part in history.parts[index]}
-    if role == "assistant":
-        return "tool call" if "call" in kinds else "reply"
-    return "setup" if role == "system" else "tool result" if "result" in kinds else "user"
 
 
 def _blocks(messages: Sequence[_Message], shrunk: float = 1) -> Iterator[_Block]:

@@ -6,10 +6,8 @@ one block, so the picture costs the same to draw however long the history is.
 
 from collections.abc import Collection
 
-from wholeturn._model.history import History
-
 from .fates import Fates
-from .protocol import Block, BlockKind, Group
+from .protocol import Block, Group
 
 _MAX_BLOCKS = 150
 
@@ -21,7 +19,7 @@ def groups(fates: Fates, unpaired: Collection[int | None] = ()) -> list[Group]:
 
     def block(index: int) -> Block:
         return {
-            "kind": _kind(history, index),
+            "kind": history.kind_of(index),
             "index": index,
             "tokens": meter.costs[index],
             "sent": fates.rewrites.costs[index] if fates.stays[index] else None,
@@ -45,12 +43,3 @@ def groups(fates: Fates, unpaired: Collection[int | None] = ()) -> list[Group]:
         dropped = next(group for group in made if group["fate"] == "dropped")
         dropped["blocks"].insert(0, {"kind": "note", "tokens": 0, "sent": note.tokens})
     return made
-
-
-def _kind(history: History, index: int) -> BlockKind:
-    role, kinds = history.roles[index], {part.kind for part in history.parts[index]}
-    if role == "system":
-        return "setup"
-    if role == "assistant":
-        return "call" if "call" in kinds else "reply"
-    return "result" if "result" in kinds else "typed"
