@@ -207,3 +207,24 @@ def test_an_operation_loads_only_what_it_needs(operation, loads, spares):
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert f"wholeturn.{loads}" in loaded
     assert [name for name in spares if f"wholeturn.{name}" in loaded] == []
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"role": "tool", "tool_call_id": "gone", "content": "word " * 900},
+        {
+            "role": "assistant",
+            "tool_calls": [{"id": "a", "type": "function", "function": {"name": "f", "arguments": "{}"}}],
+        },
+    ],
+    ids=["a message is removed", "a stand-in is added"],
+)
+def test_a_known_size_follows_a_repair_so_the_other_messages_keep_theirs(fault):
+    messages = [{"role": "user", "content": "task " * 900}, fault, {"role": "user", "content": "Go on."}]
+    request = {"model": "gpt-5", "messages": messages}
+    ask, known = opened(json.dumps(request)), {"known_tokens": 2 * wholeturn.count(request)}
+    repair = ask("repair", 9000, known)
+    assert repair["settings"]["known_tokens"] == 2 * wholeturn.count(json.loads(repair["text"]))
+    after = opened(repair["text"])("view", 9000, repair["settings"])
+    assert after["rows"][0]["tokens"] == ask("view", 9000, known)["rows"][0]["tokens"]

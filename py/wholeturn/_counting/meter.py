@@ -42,8 +42,8 @@ class Meter:
         self.scale = scale
 
     @classmethod
-    def offline(cls, history: History, known_tokens: int | None = None) -> Meter:
-        """Counts that the messages carry, or else the estimate. Either is scaled to a total that is known."""
+    def unscaled(cls, history: History) -> Meter:
+        """Counts that the messages carry, or else the estimate."""
         if history.format.has_text:
             estimator = Estimator(history)
             costs = list(map(ceil, map(estimator.whole, history.messages, history.parts)))
@@ -51,7 +51,12 @@ class Meter:
         else:
             costs = [message["tokens"] for message in history.messages]
             fixed = history.format.fixed_tokens(history.body)
-        meter = cls(history, costs, fixed, history.format.counted, 1)
+        return cls(history, costs, fixed, history.format.counted, 1)
+
+    @classmethod
+    def offline(cls, history: History, known_tokens: int | None = None) -> Meter:
+        """The same, scaled to a total that is known or that a log reports."""
+        meter = cls.unscaled(history)
         if history.log and (sizes := history.log.prompt_sizes()):
             meter = meter._fitted_to_log(sizes)
         if known_tokens:

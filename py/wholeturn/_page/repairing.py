@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypedDict
 
 from wholeturn._checking.repair import repair_view
+from wholeturn._counting.meter import Meter
 from wholeturn._model.edits import Edit, apply
 from wholeturn._model.errors import Sentence
 from wholeturn._model.findings import RULES
@@ -52,6 +53,8 @@ def repaired(session: Session) -> Repair:
         "known_tokens": session.options.known_tokens,
         **known_from_log(session),
     }
+    if settings["known_tokens"]:
+        settings["known_tokens"] = max(settings["known_tokens"] + _tokens_added(session.meter, after), 1)
     return {
         "text": budget_line + write(after),
         "settings": {name: value for name, value in settings.items() if value is not None},
@@ -60,6 +63,12 @@ def repaired(session: Session) -> Repair:
         "unmended": len(fixed.unmended),
         "code": _code(session, fixed),
     }
+
+
+def _tokens_added(meter: Meter, after: History) -> int:
+    """What a repair added to the history, less what it removed, on the scale of a size that is known."""
+    before, now = (Meter.unscaled(history).total for history in (meter.history, after))
+    return round((now - before) * (meter.scale or 1))
 
 
 def _moved_pins(session: Session, fixed: Result[Any], after: History) -> Iterator[int]:

@@ -5,7 +5,7 @@ import { change, doc } from "../state/store";
 import { t } from "../ui/i18n";
 
 export function Refusal() {
-  const { error, refusal } = doc.value;
+  const { error, refusal, repair } = doc.value;
   const isOutdated = error.trim() !== "" && !refusal;
   return (
     <>
@@ -25,7 +25,8 @@ export function Refusal() {
       <p class="hint" role="status">
         {isOutdated ? t("refusal.outdated") : describe(doc.value)}
       </p>
-      {isOutdated && (
+      {/* Repair has carried over what still holds. The error's own size and index are those of the old text. */}
+      {isOutdated && !repair && (
         <div class="line">
           <button type="button" onClick={() => change((doc) => withError(doc, doc.error))}>
             {t("refusal.again")}
