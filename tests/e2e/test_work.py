@@ -181,6 +181,32 @@ def test_work_that_version_1_saved_opens_whole(page, site):
     expect(editor(page)).to_have_value(example_text("refused-anthropic").replace("Tuesday", "Monday"))
 
 
+def test_the_undo_beside_a_repair_is_offered_only_while_it_would_undo_the_repair(visit):
+    page = visit("example=refused-anthropic")
+    undo = page.locator(".findings").get_by_role("button", name="Undo")
+    press(page, "Repair")
+    expect(undo).to_be_visible()
+    page.reload()
+    expect(undo).to_be_visible()
+    budget(page).fill("3500")
+    expect(undo).to_have_count(0)
+    page.reload()
+    expect(page.locator(".findings")).to_contain_text("Repaired")
+    expect(undo).to_have_count(0)
+
+
+def test_back_leads_through_the_screens_to_the_typed_history(live):
+    editor(live).fill(OWN)
+    for name in ("Exercises", "Exercises", "Fix truncate_history"):
+        live.get_by_role("button", name=name).click()
+    live.go_back()
+    expect(live.locator(".exercise-chooser [aria-current=true]")).to_contain_text("Trim by whole turns")
+    live.go_back()
+    expect(editor(live)).to_have_value(OWN)
+    live.go_forward()
+    expect(live.locator(".exercise-chooser")).to_be_visible()
+
+
 def test_work_of_a_newer_version_is_named_and_left_alone(page, site):
     newer = json.dumps({"version": 2, "work": "of another shape"})
     load_with(page, site, newer, "a")

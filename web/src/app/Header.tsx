@@ -1,7 +1,7 @@
 import { exerciseIds } from "virtual:exercise-ids";
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { goTo, lessonLink, loadLanguage, place } from "../state/place";
+import { goTo, goToScreen, lessonLink, loadLanguage, place } from "../state/place";
 import { language, languageOptions, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { ExamplesMenu } from "./ExamplesMenu";
@@ -36,13 +36,13 @@ export function Header() {
         <h1 dir="ltr">wholeturn</h1>
         <nav class="tabs" aria-label={t("header.parts")}>
           <a href={lessonLink()}>{t("header.learn")}</a>
-          <button type="button" aria-pressed={!exercise} onClick={() => goTo({ exercise: undefined })}>
+          <button type="button" aria-pressed={!exercise} onClick={() => goToScreen({ exercise: undefined })}>
             {t("header.playground")}
           </button>
           <button
             type="button"
             aria-pressed={Boolean(exercise)}
-            onClick={() => goTo({ exercise: exercise ?? exerciseIds[0] })}
+            onClick={() => goToScreen({ exercise: exercise ?? exerciseIds[0] })}
           >
             {t("header.exercises")}
           </button>

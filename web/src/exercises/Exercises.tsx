@@ -1,7 +1,7 @@
 import "virtual:words/exercises";
 import { exerciseIds } from "virtual:exercise-ids";
 import { reportResult } from "../host/messages";
-import { goTo } from "../state/place";
+import { goToScreen } from "../state/place";
 import { number, t } from "../ui/i18n";
 import { workOn } from "./saved";
 import { Workbench } from "./Workbench";
@@ -24,7 +24,12 @@ function Chooser({ chosen }: { chosen: string }) {
   return (
     <nav class="exercise-chooser line" aria-label={t("exercises.chooser")}>
       {exerciseIds.map((id, i) => (
-        <button type="button" key={id} aria-current={id === chosen} onClick={() => goTo({ exercise: id })}>
+        <button
+          type="button"
+          key={id}
+          aria-current={id === chosen}
+          onClick={() => goToScreen({ exercise: id })}
+        >
           {number(i + 1)}. {t(`exercise.${id}.title`)}
           {workOn(id).work.value.passed && <span class="exercise-done"> ✓ {t("exercises.done")}</span>}
         </button>

@@ -47,6 +47,14 @@ export async function loadLanguage(chosen: string | undefined): Promise<void> {
   await setLanguage(code).catch(() => setLanguage("en"));
 }
 
+/** Shows another screen, from which Back leads to this one. A frame leaves Back to the page around it. */
+export function goToScreen(screen: Pick<Place, "exercise" | "teach">): void {
+  const isShown = Object.entries(screen).every(([name, value]) => place.value[name as keyof Place] === value);
+  // With the same state, both entries have the same document.
+  if (!isShown && parent === window) history.pushState(history.state, "");
+  goTo(screen);
+}
+
 /**
  * Notes the new place in the address, so that it outlasts a reload. What the user typed is never put there.
  * The rest of the address stays, unless `others` is given to replace it.

@@ -3,7 +3,7 @@ import "virtual:words/teach";
 import { useEffect } from "preact/hooks";
 import { python } from "../engine/client";
 import { PythonStatus } from "../playground/PythonStatus";
-import { goTo } from "../state/place";
+import { goToScreen } from "../state/place";
 import { t } from "../ui/i18n";
 import { Marking } from "./mark/Marking";
 import { Builder } from "./set/Builder";
@@ -20,7 +20,7 @@ export function Instructor({ page }: { page: string }) {
             key={name}
             type="button"
             aria-pressed={name === current}
-            onClick={() => goTo({ teach: name })}
+            onClick={() => goToScreen({ teach: name })}
           >
             {t(`teach.${name}.name`)}
           </button>

@@ -16,6 +16,8 @@ async function repair(asked: Doc): Promise<void> {
 
 export function Findings({ sheet }: Answer) {
   const done = doc.value.repair;
+  const [before] = work.value.past;
+  const isLastStep = before && before.text !== doc.value.text; // Any later change of the text ends `done`.
   const problems = sheet.errors + sheet.warnings;
   // Findings stand on their rows. Only those that are hard to find there are listed here too.
   const listed = sheet.findings.filter(({ index }) => index === null);
@@ -40,7 +42,7 @@ export function Findings({ sheet }: Answer) {
             {t("repair.do")}
           </button>
         )}
-        {done && work.value.past[0] && work.value.past[0].repair !== done && (
+        {done && isLastStep && (
           <button type="button" onClick={undo}>
             {t("repair.undo")}
           </button>
@@ -68,6 +70,7 @@ function Edits({ edits, count, unmended }: NonNullable<Doc["repair"]>) {
           </li>
         ))}
       </ul>
+      {edits.some(({ action }) => action !== "replace") && <p class="hint">{t("repair.numbers")}</p>}
     </div>
   );
 }
