@@ -48,7 +48,8 @@ def test_a_class_with_every_kind_of_file_is_marked(run, monkeypatch):
         ["'=1+1.py", "100", "true", ""],
         ["trim.py", "95", "false", "strict_comparison"],
     ]
-    assert (status, out[0], err) == (1, "\ufeff", "6 of 7 marked, 1 solved.\n")
+    only_this = "Only this exercise is marked, out of 100. The site's marking page marks every part."
+    assert (status, out[0], err) == (1, "\ufeff", f"{only_this}\n6 of 7 marked, 1 solved.\n")
 
 
 def test_python_files_name_no_student_so_their_table_has_no_column_for_one(run):

@@ -57,6 +57,8 @@ def run(arguments: Namespace) -> Report:
 
     marked = sum(row.mark is not None for row in rows)
     hints = [f"{each.file}: {each.note.text}" for each in solutions if each.note]
+    if any(each.student for each in solutions):
+        hints.append("Only this exercise is marked, out of 100. The site's marking page marks every part.")
     hints.append(f"{marked:,} of {len(rows):,} marked, {sum(row.passed for row in rows):,} solved.")
     data = {"exercise": arguments.exercise, "seed": arguments.seed, "files": list(map(as_data, rows))}
     return Report(int(marked < len(rows)), [] if arguments.csv else list(map(as_line, rows)), hints, data)

@@ -20,7 +20,7 @@ say = Phrasebook(
         "not-a-count": "`{found}` is not a count of tokens. Write a whole number, such as `1200`.",
         "no-count": "The number is missing. Write a whole number, such as `1200`.",
         "negative": "`{found}` is negative, and a count of tokens cannot be.",
-        "fraction": "`{found}` is not a whole number of tokens.",
+        "fraction": "`{found}` is not a whole number.",
         "ambiguous-count": "`{found}` can be read in two ways. If you mean `{plain}`, write that.",
         "count-too-large": "`{found}` is larger than the limit of {limit} tokens.",
         # The lesson format

@@ -17,6 +17,9 @@ interface Props {
   onOpen(position: number): void;
 }
 
+/** A name that mixes two scripts cannot be read once it breaks over two lines. */
+const unbroken = (name: string) => name.replaceAll(" ", "\u00a0");
+
 export function Finish({ work, progress, onOpen }: Props) {
   const { title, instructions, parts } = work.assignment;
   const { name } = work.stored.work.value.student;
@@ -60,7 +63,7 @@ export function Finish({ work, progress, onOpen }: Props) {
       <Reason of={saved.value?.reason} />
       <div role="status">
         {saved.value?.value && (
-          <p class="notice">{t("teach.solve.downloaded", { file: saved.value.value })}</p>
+          <p class="notice">{t("teach.solve.downloaded", { file: unbroken(saved.value.value) })}</p>
         )}
       </div>
       <div>
