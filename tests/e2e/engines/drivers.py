@@ -47,6 +47,8 @@ def chromium():
     options.binary_location = path or pytest.skip("Chromium is not installed.")
     for argument in ["--headless", "--disable-component-update", *QUICK_CHROMIUM]:
         options.add_argument(argument)
+    # The driver ends only the script that Debian starts Chromium with. On a pipe, Chromium ends with it.
+    options.add_argument("--remote-debugging-pipe")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium does not start as root without it.
     options.add_experimental_option("mobileEmulation", {"deviceMetrics": PHONE | {"touch": True}})
