@@ -64,6 +64,7 @@ export function Message({ box: { block, x, width, gone }, look, tokens, later }:
   const { index, name = "", kind } = block;
   const numbered = index === undefined ? "" : `#${number(index)}`;
   const title = [`${numbered} ${name}`.trim(), numbered].find((text) => textWidth(text, 12) < width - 1);
+  const titleSize = textWidth(title ?? "", 12) < width - 7 ? 12 : 10; // So that it never touches its neighbour's.
   const socket = kind === "result" && hasSocket(width) ? PLUG_DEPTH + 4 : 0;
   const size = tokens === undefined || kind === "many" ? "" : number(tokens);
 
@@ -93,7 +94,7 @@ export function Message({ box: { block, x, width, gone }, look, tokens, later }:
           />
         ))}
       {isUpright && <Label x={width / 2} y={HEIGHT / 2} text={name} size={12} ink={ink} bold upright />}
-      {!isUpright && title && <Label x={width / 2} y={20} text={title} size={12} ink={ink} bold />}
+      {!isUpright && title && <Label x={width / 2} y={20} text={title} size={titleSize} ink={ink} bold />}
       {!isUpright && size && textWidth(size, 12) < width - socket - 1 && (
         <Label x={(width + socket) / 2} y={PLUG_Y + 4} text={size} size={12} ink={ink} />
       )}
