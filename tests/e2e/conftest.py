@@ -18,8 +18,6 @@ from tests.e2e.shared_context import SharedContext
 from tests.e2e.support import OTHER_CLAUDE_ORIGIN, build_site, wait_for_live_answer
 from tests.e2e.warm import Lender
 
-LOCALE = "en-US"
-
 expect.set_options(timeout=30_000)  # Only a failing test waits that long.
 
 
@@ -31,7 +29,7 @@ def browser_type_launch_args(browser_type_launch_args, playwright):
 
 @pytest.fixture(scope="session")
 def browser_context_args(browser_context_args):
-    return {**browser_context_args, "locale": LOCALE}
+    return {**browser_context_args, "locale": "en-US"}
 
 
 def _built_once(tmp_path_factory, name, claude_origin=""):
@@ -59,8 +57,8 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def warm_context(browser, site):
-    with browser.new_context(locale=LOCALE, reduced_motion="reduce") as context:
+def warm_context(browser, browser_context_args, site):
+    with browser.new_context(**browser_context_args) as context:
         keeper = context.new_page()
         Lender(keeper, site.url).lend_to(context)
         yield SharedContext(keeper)
