@@ -58,12 +58,17 @@ def wait_until(page, expression):
         page.wait_for_timeout(50)
 
 
+def result(page):
+    """The name of the mistake, or "passed"."""
+    return page.locator("[data-result]").get_attribute("data-result", timeout=PYTHON_MS)
+
+
 def solve(page, exercise, first_line=""):
     """Runs the exercise's own solution, and waits until it has passed."""
     solution = (ROOT / f"py/wholeturn/_exercises/{exercise}/solution.py").read_text("utf-8")
     page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
     page.get_by_test_id("exercise-run").click()
-    assert page.locator("[data-result]").get_attribute("data-result", timeout=PYTHON_MS) == "passed"
+    assert result(page) == "passed"
 
 
 def unzipped(archive):

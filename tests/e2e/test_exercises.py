@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.support import PYTHON_MS, ROOT, axe_violations
+from tests.e2e.support import PYTHON_MS, ROOT, axe_violations, result
 from tests.exercises.solutions import RIGHT, WRONG
 from wholeturn._exercises.registry import EXERCISES
 
@@ -37,11 +37,6 @@ def write(page, code):
 def written(page):
     expect(editor(page)).to_be_visible()
     return "\n".join(editor(page).locator(".cm-line").all_text_contents())
-
-
-def result(page):
-    """The name of the mistake, or "passed"."""
-    return page.locator("[data-result]").get_attribute("data-result", timeout=PYTHON_MS)
 
 
 def run(page, code=None):

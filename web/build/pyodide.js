@@ -5,7 +5,7 @@
  * no such package, yet every start would download their names and make an object for each. No code is changed.
  */
 import { readFileSync } from "node:fs";
-import { text, web } from "./files.js";
+import { web } from "./files.js";
 
 const EXPORT_SECTION = 7;
 const HEADER_BYTES = 8;
@@ -15,7 +15,7 @@ const EXPORT_VARIABLES = /var ([\w$,]+);function assignWasmExports\(wasmExports\
 export const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
 
 const wholeWasm = pyodideFile("pyodide.asm.wasm");
-const wholeScript = text("node_modules/pyodide/pyodide.asm.mjs");
+const wholeScript = pyodideFile("pyodide.asm.mjs").toString();
 
 const wordsIn = (source) => new Set(source.match(/[\w$]+/g));
 const mentioned = wordsIn(wholeScript.replace(EXPORT_VARIABLES, "") + pyodideFile("pyodide.mjs"));

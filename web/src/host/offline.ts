@@ -1,5 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { python } from "../engine/client";
+import { isFramed } from "../state/frame";
 
 /** Lets start-up and the first answers have the network and the processor to themselves. */
 const QUIET_MS = 2000;
@@ -9,7 +10,7 @@ export const isStored = signal(false);
 
 /** Once Python has started, stores the site for use offline. A framed page stores nothing. */
 export function keepOffline(): void {
-  if (parent !== window) return;
+  if (isFramed) return;
   effect(() => {
     if (python.status.value.phase === "ready") setTimeout(register, QUIET_MS);
   });

@@ -1,6 +1,8 @@
 /** The frame that this page is in, if it is in one. */
 import { signal } from "@preact/signals";
 
+export const isFramed = parent !== window;
+
 /** What a host of our own origin says on the frame: the SCORM launcher, or the Embed dialog. */
 export const told: { learner?: string; preview?: string } =
   (frameElement as HTMLElement | null)?.dataset ?? {};

@@ -2,6 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import { language, languages, setLanguage, t } from "../ui/i18n";
 import { lessonPath } from "../ui/lessonPath";
+import { isFramed } from "./frame";
 
 export interface Place {
   exercise?: string;
@@ -51,7 +52,7 @@ export async function loadLanguage(chosen: string | undefined): Promise<void> {
 export function goToScreen(screen: Pick<Place, "exercise" | "teach">): void {
   const isShown = Object.entries(screen).every(([name, value]) => place.value[name as keyof Place] === value);
   // With the same state, both entries have the same document.
-  if (!isShown && parent === window) history.pushState(history.state, "");
+  if (!isShown && !isFramed) history.pushState(history.state, "");
   goTo(screen);
 }
 

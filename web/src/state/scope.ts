@@ -1,8 +1,6 @@
 /** Whose work this is: which tab or frame, and which entry in the browser's history. */
 
-import { told } from "./frame";
-
-const isFramed = parent !== window;
+import { isFramed, told } from "./frame";
 
 /** Where a frame stands among the frames of the page around it, which any origin may ask. */
 function position(frame: Window): string {

@@ -1,6 +1,7 @@
 /** A guess, an estimate and a measurement of the same history. */
 
 import type { Answer } from "../../state/answer";
+import { isFramed } from "../../state/frame";
 import { place } from "../../state/place";
 import { number, t } from "../../ui/i18n";
 import { lazy } from "../../ui/lazy";
@@ -16,7 +17,7 @@ export function Counts(answer: Answer) {
   const [median = 0, most = 0] = counts?.error ?? [];
   let measure = <Measure {...answer} />;
   if (!sheet.measurable) measure = <p class="hint">{t("measure.only-claude")}</p>;
-  else if (place.value.embed || parent !== window) measure = <p class="hint">{t("measure.not-embedded")}</p>;
+  else if (place.value.embed || isFramed) measure = <p class="hint">{t("measure.not-embedded")}</p>;
 
   return (
     <>
