@@ -60,6 +60,24 @@ def test_after_one_visit_the_playground_persian_and_the_exercises_work_offline(p
     solve(page, "trim", first_line="import statistics, encodings.cp1256")
 
 
+def test_a_second_visit_downloads_only_what_the_stored_site_lacks(page, serve):
+    host = serve()
+    first_visit(page, host)
+    host.requests.clear()
+    page.reload()
+    wait_for_live_answer(page)
+    assert host.asked_for("assets/") == []
+
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.evaluate("""async () => {
+      const cache = await caches.open((await caches.keys())[0]);
+      await cache.delete((await cache.keys()).find(({ url }) => url.endsWith(".wasm")));
+    }""")
+    page.reload()
+    wait_for_live_answer(page)
+    assert len(host.asked_for("assets/")) == len(host.asked_for(".wasm")) == 1
+
+
 def test_nothing_is_stored_before_python_has_started(page, serve):
     host = serve()
     host.hold(".wasm")

@@ -1,7 +1,7 @@
 /** The page's one way to Python: typed requests go to a worker, and their answers come back in order. */
 import { effect, signal } from "@preact/signals";
 import type { Operations, Problem } from "./protocol";
-import { discardDownloads, fetchWorker, precompiled, requestRuntime } from "./runtime";
+import { compiledWasm, discardDownloads, fetchWorker, requestRuntime } from "./runtime";
 import type { WorkerReply, WorkerRequest } from "./worker";
 
 export type Operation = keyof Operations;
@@ -66,8 +66,7 @@ export class Interpreter {
 
   /** The worker starts on each file as it arrives, so that the processor and the network are busy together. */
   private async launch(stopped: AbortSignal): Promise<void> {
-    const files = requestRuntime((share) => this.showProgress(share));
-    files.wasm = precompiled(files.wasm);
+    const files = requestRuntime(compiledWasm(), (share) => this.showProgress(share));
     const spawned = fetchWorker().then((script) => {
       stopped.throwIfAborted();
       this.worker = this.spawn(script);

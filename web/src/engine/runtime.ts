@@ -27,13 +27,15 @@ const watchers = new Set<() => void>();
 let compiled: Promise<WebAssembly.Module | null> | undefined;
 
 /** Each file as it arrives. `onProgress` is told the share that is here, from 0 to 1. */
-export function requestRuntime(onProgress?: (share: number) => void): ArrivingFiles {
+export function requestRuntime(
+  wasm: ArrivingFiles["wasm"],
+  onProgress?: (share: number) => void,
+): ArrivingFiles {
   const sum = (bytes: (name: Name) => number) => RUNTIME.reduce((total, name) => total + bytes(name), 0);
   const total = sum((name) => downloads[name].size);
   const watcher = () => onProgress?.(sum((name) => received.get(name) ?? 0) / total);
-  // The files come in the order in which Python needs them, so that it works on one while the next arrives.
-  const wasm = once("python.wasm");
-  const core = wasm.then(() => once("core.bin"));
+  // From the network, the files come in the order of need, so that Python works on one while the next arrives.
+  const core = isServedFromStore() ? once("core.bin") : wasm.then(() => once("core.bin"));
   const later = (name: Name) => core.then(() => once(name));
   const files = {
     wasm,
@@ -49,15 +51,29 @@ export function requestRuntime(onProgress?: (share: number) => void): ArrivingFi
   return files;
 }
 
-/** The compiled form of `wasm`, or its bytes where a host gave it the wrong type. Only for this page's workers. */
-export async function precompiled(wasm: ArrivingFiles["wasm"]): ArrivingFiles["wasm"] {
-  const bytes = await wasm;
+/** The WebAssembly compiled, or its bytes where a host gave it the wrong type. Only for this page's workers. */
+export async function compiledWasm(): ArrivingFiles["wasm"] {
+  const { path, size } = downloads["python.wasm"];
+  if (isServedFromStore() && !failed.has("python.wasm")) {
+    // Counting 9 MB for the progress bar would take longer than compiling them.
+    const stored = fetch(path, { cache: "only-if-cached", mode: "same-origin" });
+    const module = await WebAssembly.compileStreaming(stored).catch(() => null);
+    if (module) {
+      received.set("python.wasm", size);
+      return module;
+    }
+  }
+  const bytes = await once("python.wasm");
   return (await compiled) ?? bytes;
 }
 
-/** All the files at once. */
-export async function fetchRuntime(onProgress?: (share: number) => void): Promise<RuntimeFiles> {
-  const entries = Object.entries(requestRuntime(onProgress)).map(async ([key, file]) => [key, await file]);
+/** A sandboxed frame, whose origin is "null", throws if it is asked for its service worker. */
+const isServedFromStore = () => origin !== "null" && navigator.serviceWorker?.controller;
+
+/** All the files at once, as bytes. */
+export async function fetchRuntime(): Promise<RuntimeFiles> {
+  const files = requestRuntime(once("python.wasm"));
+  const entries = Object.entries(files).map(async ([key, file]) => [key, await file]);
   return Object.fromEntries(await Promise.all(entries));
 }
 
@@ -68,7 +84,7 @@ export const fetchWorker = () => once("worker.js");
 
 /** Has every file downloaded afresh, in case it was a damaged one that kept Python from starting. */
 export function discardDownloads(): void {
-  for (const name of started.keys()) failed.add(name);
+  for (const name of received.keys()) failed.add(name);
   started.clear();
   received.clear();
 }

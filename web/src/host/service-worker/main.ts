@@ -83,7 +83,7 @@ async function page(request: Request, file: string): Promise<Response> {
 
 async function asset(request: Request): Promise<Response> {
   // The browser keeps the compiled code with its own copy, which makes a later start much quicker.
-  if (request.url.endsWith(".wasm") && request.cache === "default") {
+  if (request.url.endsWith(".wasm") && request.cache !== "reload") {
     const own = await fetch(request, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
     if (own?.ok) return own;
   }
