@@ -147,6 +147,20 @@ def test_learners_have_the_whole_standard_library(visit):
     assert run(visit("exercise=trim"), imports + "'x'.encode('cp1256')\n" + SOLUTION) == "passed"
 
 
+def test_the_modules_and_patterns_that_the_build_prepared_work_as_usual(visit):
+    code = """import bz2, ipaddress, json.tool, lzma, re, sys, textwrap
+from tarfile import *
+assert bz2.decompress(bz2.compress(b"a")) == lzma.decompress(lzma.compress(b"a")) == b"a"
+assert ipaddress.ip_address("127.0.0.1").is_loopback and TarInfo("a").name == "a"
+assert not hasattr(sys.modules["ssl"], "missing") and sys.modules["ssl"].SSLError
+assert textwrap.wrap("a well-kept library", 8) == ["a well-", "kept", "library"]
+for (_, source, flags), prepared in re._cache.items():
+    assert prepared == re._compiler.compile(source, flags), source
+assert any("pre_l" in str(source) for _, source, _ in re._cache), "micropip's pattern for a version"
+"""
+    assert run(visit("exercise=trim"), code + SOLUTION) == "passed"
+
+
 def test_code_reaches_neither_the_network_nor_the_sites_storage(page, serve, problems):
     site = serve()
     page.goto(f"{site.url}#exercise=trim")

@@ -1,5 +1,6 @@
 """Python's start, its failures and its crashes, as the user sees them."""
 
+import marshal
 import re
 import zlib
 from io import BytesIO
@@ -23,7 +24,9 @@ def notice(page):
 
 def modules_in(site, archive):
     (packed,) = (body for name, body in site.files.items() if name.startswith(f"assets/{archive}-"))
-    return set(ZipFile(BytesIO(zlib.decompress(packed))).namelist())
+    files = ZipFile(BytesIO(zlib.decompress(packed)))
+    bundles = [marshal.loads(files.read(name)) for name in files.namelist() if name.endswith(".bundle")]
+    return {*files.namelist(), *(path for bundle in bundles for path, _ in bundle.values())}
 
 
 def test_the_example_is_drawn_from_at_most_40_kb(page, serve, site):

@@ -3,6 +3,7 @@
 Bytecode belongs to one version of Python, so only Pyodide itself can make it.
 """
 
+import _sre  # type: ignore[import-not-found]
 import ast
 import codecs
 import contextlib
@@ -10,6 +11,7 @@ import importlib
 import importlib.util
 import io
 import marshal
+import re
 import sys
 import zipfile
 import zlib
@@ -28,17 +30,17 @@ NOT_IN_PLAYGROUND = (
 )
 # The interpreter's C code imports these, so no import statement shows them.
 IMPORTED_FROM_C = {"_pylong", "_strptime"}
+PYC_HEADER_BYTES = 16
 SELF_TESTS = {"main", "_main", "_parse_args", "test", "_test", "_test_generator"}
 
 
 def compile_library(*archives: str) -> bytes:
     """One zip of all the modules in `archives`, as bytecode without docstrings."""
-    compiled = {
-        name + "c": bytecode(source, name, optimize=2)
-        for archive in archives
-        for name, source in modules_in(archive).items()
-    }
-    return stored(compiled)
+    sources = {name: source for archive in archives for name, source in modules_in(archive).items()}
+    # A bundle has no folders, so a package that is only a folder is given an empty module.
+    folders = {folder for name in sources for folder in Path(name).parents if folder.name}
+    sources = {f"{folder}/__init__.py": b"" for folder in sorted(folders)} | sources
+    return stored({name + "c": bytecode(source, name, optimize=2) for name, source in sources.items()})
 
 
 def compile_package(wheel: str) -> bytes:
@@ -46,8 +48,6 @@ def compile_package(wheel: str) -> bytes:
 
     They hold only what the first answers need. Every visitor downloads them, and the rest compiles quickly.
     """
-    for name in [name for name in sys.modules if name.partition(".")[0] == "wholeturn"]:
-        del sys.modules[name]
     page = importlib.import_module("wholeturn._page")
     for operation in ("read", "arrival"):
         page.operation_named(operation)
@@ -61,11 +61,12 @@ def compile_package(wheel: str) -> bytes:
     return deflated(compiled)
 
 
-def split_library(compiled: str, sources: str, wheel: str, at_start: set[str]) -> list[bytes]:
+def split_library(compiled: str, sources: str, wheel: str, at_start: set[str], customize: str) -> list[bytes]:
     """The library in three parts: what Python starts with, what else the playground can reach, and the rest.
 
-    Call it once the wheel is installed: what that took is read from sys.modules.
+    Call it once the wheel is installed and compiled: what that took is read from sys.modules.
     """
+    patterns = compiled_patterns()
     trees = [ast.parse(source) for source in playground_modules(wheel).values()]
     direct = {name for tree in trees for name in imports(tree)}
     # The library puts off some imports of its own until a function is called.
@@ -86,7 +87,32 @@ def split_library(compiled: str, sources: str, wheel: str, at_start: set[str]) -
             else:
                 part = core if name in at_start else reached
             part[path] = archive.read(path)
-    return [deflated(part) for part in parts]
+    core = bundled(core, "core.bundle") | {"patterns": patterns}
+    core["sitecustomize.pyc"] = bytecode(customize.encode(), "sitecustomize.py", optimize=2)
+    return [deflated(part) for part in (core, bundled(reached, "library.bundle"), rest)]
+
+
+def bundled(files: dict[str, bytes], bundle_name: str) -> dict[str, bytes]:
+    """`files` as one bundle for sitecustomize.py to read. Encodings are needed sooner, as files."""
+    single = {path: pyc for path, pyc in files.items() if path.startswith("encodings/")}
+    modules = {
+        module_name(path): (path, pyc[PYC_HEADER_BYTES:]) for path, pyc in files.items() if path not in single
+    }
+    return single | {bundle_name: marshal.dumps(modules)}
+
+
+def compiled_patterns() -> bytes:
+    """Each regular expression that was used so far, with what `re` would hand to its engine for it."""
+
+    def arguments(source: str, flags: int, code: list[int], *groups: object) -> tuple[object, ...]:
+        return (source, int(flags), [int(word) for word in code], *groups)
+
+    used = [(source, int(flags)) for _, source, flags in re._cache]  # type: ignore[attr-defined]
+    engine, _sre.compile = _sre.compile, arguments
+    try:
+        return marshal.dumps({key: re._compiler.compile(*key) for key in used})  # type: ignore[attr-defined]
+    finally:
+        _sre.compile = engine
 
 
 def imports(node: ast.AST) -> Iterator[str]:

@@ -1,8 +1,8 @@
 /**
- * Pyodide's two large files, without the exports that nothing here uses.
+ * Pyodide's two large files, without the work that they do for packages written in C. This site loads none.
  *
- * Its WebAssembly exports over 8,000 symbols, so that packages written in C can link to them. This site loads
- * no such package, yet every start would download their names and make an object for each. No code is changed.
+ * The WebAssembly exports over 8,000 symbols for such packages to link to. Every start would download their names
+ * and make an object for each. It would also compile a small module for each of OpenGL's 274 functions.
  */
 import { readFileSync } from "node:fs";
 import { web } from "./files.js";
@@ -11,6 +11,8 @@ const EXPORT_SECTION = 7;
 const HEADER_BYTES = 8;
 // Where Emscripten's script declares a variable for each export, and then fills them in.
 const EXPORT_VARIABLES = /var ([\w$,]+);function assignWasmExports\(wasmExports\)\{(.*?)\}/;
+// Where it decides whether a function that the WebAssembly points to has still to be linked.
+const NEEDS_LINKING = "if(entry.value==-1){var value=resolveGlobalSymbol(symName";
 
 export const pyodideFile = (name) => readFileSync(web("node_modules/pyodide", name));
 
@@ -25,8 +27,11 @@ for (const { name } of WebAssembly.Module.imports(new WebAssembly.Module(wholeWa
 const isUsed = (name) => mentioned.has(name) || mentioned.has(`_${name}`);
 
 export function slimScript() {
-  if (!EXPORT_VARIABLES.test(wholeScript)) throw new Error("Pyodide's script has changed its form.");
-  return wholeScript.replace(EXPORT_VARIABLES, (_, variables, assignments) => {
+  if (!EXPORT_VARIABLES.test(wholeScript) || !wholeScript.includes(NEEDS_LINKING)) {
+    throw new Error("Pyodide's script has changed its form.");
+  }
+  const withoutOpenGl = wholeScript.replace(NEEDS_LINKING, 'if(!symName.startsWith("emscripten_gl"))$&');
+  return withoutOpenGl.replace(EXPORT_VARIABLES, (_, variables, assignments) => {
     const kept = assignments.split(";").filter((one) => isUsed(one.match(/wasmExports\["(.*?)"\]/)[1]));
     const assigned = wordsIn(kept.join(";"));
     const declared = variables.split(",").filter((name) => assigned.has(name));

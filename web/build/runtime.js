@@ -15,9 +15,9 @@ const env = {
 
 export async function buildRuntime(wheelPath, micropipFolder) {
   const wheel = readFileSync(wheelPath);
-  const key = digest(version, JSON.stringify(env), precompile, customize, text("build/micropip.txt"));
+  const key = digest(version, JSON.stringify(env), precompile, text("build/micropip.txt"));
   const compiled = await cached(`library-${key}`, () => compileLibrary(micropipFolder));
-  const split = await cached(`package-${digest(key, wheel)}`, () =>
+  const split = await cached(`package-${digest(key, customize, wheel)}`, () =>
     compilePackage(basename(wheelPath), wheel, join(compiled, "library.zip")),
   );
   return new Map([["python.wasm", slimWasm()], ["wholeturn.whl", wheel], ...readFolder(split)]);
@@ -27,7 +27,7 @@ async function compileLibrary(micropipFolder) {
   console.log("Compiling Python's library (once)");
   const python = await loadPyodide({ env });
   python.FS.writeFile("/tmp/sources.zip", pyodideFile("python_stdlib.zip"));
-  python.FS.writeFile("/tmp/added.zip", zip(readFolder(micropipFolder).set("sitecustomize.py", customize)));
+  python.FS.writeFile("/tmp/added.zip", zip(readFolder(micropipFolder)));
   python.runPython(precompile);
   return [["library.zip", python.runPython(`compile_library("/tmp/sources.zip", "/tmp/added.zip")`).toJs()]];
 }
@@ -42,13 +42,14 @@ async function compilePackage(wheelName, wheel, library) {
   const atStart = python.runPython("import sys; set(sys.modules)");
   await python.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
   python.runPython(precompile);
+  const bytecode = python.globals.get("compile_package")(path).toJs();
   const [core, needed, rest] = python.globals
-    .get("split_library")("/tmp/library.zip", "/tmp/sources.zip", path, atStart)
+    .get("split_library")("/tmp/library.zip", "/tmp/sources.zip", path, atStart, customize)
     .toJs();
   return [
     ["core.bin", core],
     ["library.bin", needed],
     ["full-library.bin", rest],
-    ["bytecode.bin", python.globals.get("compile_package")(path).toJs()],
+    ["bytecode.bin", bytecode],
   ];
 }

@@ -9,9 +9,11 @@ const LIBRARY = "/lib/python3.14";
 
 export async function boot(files: ArrivingFiles): Promise<PyodideAPI> {
   const modules = Promise.all([files.library.then(inflate), files.bytecode.then(inflate)]);
-  const python = await load(await files.wasm, [files.core.then(inflate)]);
+  const python = await load(files.wasm, [files.core.then(inflate)]);
   for (const zip of await modules) unpack(python.FS, zip);
   unzipWheelsInJavaScript(python);
+  // This Pyodide can load no library that is written in C, so the wheel need not be searched for one.
+  python.pyimport("pyodide._package_loader").get_dynlibs = () => [];
   const wheel = `/tmp/${await files.wheelName}`;
   python.FS.writeFile(wheel, new Uint8Array(await files.wheel), { canOwn: true });
   python.pyimport("importlib").invalidate_caches();
@@ -21,7 +23,7 @@ export async function boot(files: ArrivingFiles): Promise<PyodideAPI> {
 
 /** Python alone, with the modules in `zips`. The WebAssembly is set up while those are still on their way. */
 export async function load(
-  wasm: RuntimeFiles["wasm"],
+  wasm: RuntimeFiles["wasm"] | ArrivingFiles["wasm"],
   zips: (ArrayBuffer | Promise<ArrayBuffer>)[],
   options: PyodideConfig = {},
 ): Promise<PyodideAPI> {
@@ -38,10 +40,7 @@ export async function load(
       // Pyodide takes addresses, not bytes, and would wait for ever if its WebAssembly failed to compile.
       globalThis.fetch = async () => new Response();
       WebAssembly.instantiateStreaming = (_, imports) => {
-        const instantiated =
-          wasm instanceof WebAssembly.Module
-            ? WebAssembly.instantiate(wasm, imports).then((instance) => ({ instance, module: wasm }))
-            : WebAssembly.instantiate(wasm, imports);
+        const instantiated = instantiate(wasm, imports);
         instantiated.catch(reject);
         return instantiated;
       };
@@ -62,6 +61,12 @@ export async function load(
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;
   }
+}
+
+async function instantiate(wasm: Parameters<typeof load>[0], imports?: WebAssembly.Imports) {
+  const arrived = await wasm;
+  const module = arrived instanceof WebAssembly.Module ? arrived : await WebAssembly.compile(arrived);
+  return { module, instance: await WebAssembly.instantiate(module, imports) };
 }
 
 /** micropip has shutil unzip a wheel. With Python's own zipfile, that is half of an installation's time. */
