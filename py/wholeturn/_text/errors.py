@@ -17,12 +17,12 @@ say = Phrasebook(
         "too-many-brackets": "There are more opening brackets than the limit of {limit}.",
         "several-histories": "There is more than one history here. Keep just one.",
         # Counts
-        "not-a-count": "`{found}` is not a count of tokens. Write a whole number, such as `1200`.",
+        "not-a-count": "`{found}` cannot be read as a number. Write a whole number, such as `1200`.",
         "no-count": "The number is missing. Write a whole number, such as `1200`.",
-        "negative": "`{found}` is negative, and a count of tokens cannot be.",
+        "negative": "`{found}` is negative. Write 0 or more.",
         "fraction": "`{found}` is not a whole number.",
         "ambiguous-count": "`{found}` can be read in two ways. If you mean `{plain}`, write that.",
-        "count-too-large": "`{found}` is larger than the limit of {limit} tokens.",
+        "count-too-large": "`{found}` is larger than the limit of {limit}.",
         # The lesson format
         "no-messages": "No message was found. Give one a line, such as `user 1200 task`, or JSON.",
         "fields": "A message is a role, a count and a kind, such as `user 1200 task`, not `{found}`.",
