@@ -247,6 +247,14 @@ def test_damaged_work_gives_the_starter(visit, damaged):
     assert written(page) == STARTER
 
 
+def test_work_that_cannot_be_read_is_set_aside_and_not_overwritten(visit):
+    page = visit("exercise=trim")
+    page.evaluate(STORE_FROM_ANOTHER_TAB, [KEY, '{"code":"x = 1'])
+    write(page, "x = 2")
+    page.wait_for_function(f"() => localStorage['{KEY}'].includes('x = 2')")
+    assert page.evaluate(f"localStorage['{KEY}.unreadable']") == '{"code":"x = 1'
+
+
 def test_each_exercise_keeps_its_code_and_reset_can_be_undone_after_a_reload(visit):
     page = visit("exercise=trim")
     write(page, "# کار من")

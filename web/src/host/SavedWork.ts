@@ -8,6 +8,8 @@ export class SavedWork<Work extends object> {
   readonly saving = signal(true);
   /** What storage has refused so far, as it does in a sandboxed frame or when it is blocked or full. */
   private unsaved: Partial<Work> = {};
+  /** Stored text that is damaged. It may still hold the work, so it is set aside before anything replaces it. */
+  private unreadable: string | null = null;
 
   constructor(
     private readonly key: string,
@@ -24,6 +26,7 @@ export class SavedWork<Work extends object> {
     Object.assign(this.unsaved, change);
     this.refresh();
     try {
+      if (this.unreadable) localStorage.setItem(forLearner(`${this.key}.unreadable`), this.unreadable);
       localStorage.setItem(forLearner(this.key), JSON.stringify(this.work.value));
       this.unsaved = {};
       this.saving.value = true;
@@ -37,12 +40,14 @@ export class SavedWork<Work extends object> {
   }
 
   private stored(): Work {
+    let text = null;
     try {
-      const text = readOwn(this.key);
+      text = readOwn(this.key);
       // If storage has been cleared, what is on the screen is still the learner's.
       return text === null ? this.work.peek() : this.checked(JSON.parse(text));
     } catch (error) {
-      if (!(error instanceof SyntaxError)) this.saving.value = false;
+      if (error instanceof SyntaxError) this.unreadable = text;
+      else this.saving.value = false;
       return this.blank;
     }
   }
