@@ -25,6 +25,7 @@ for module in list(sys.modules.values()):
 def trim(messages, budget):
     sys.exit(0)
 """
+ASKS_BEFORE_LEAVING = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
 DROP = """(text) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], "late.json"));
@@ -170,7 +171,9 @@ def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadshee
     expect(page.get_by_role("dialog").get_by_test_id("exercise-figure")).to_be_visible()
     press(page, "Close")
 
+    assert page.evaluate(ASKS_BEFORE_LEAVING)
     sheet = downloaded(page, "Download CSV")
+    assert not page.evaluate(ASKS_BEFORE_LEAVING)
     assert sheet.startswith(b"\xef\xbb\xbf")
     rows = {
         row[-1].removeprefix("class.zip/")[0]: row
@@ -197,6 +200,7 @@ def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadshee
     expect(page.get_by_text("the assignment that you named")).to_be_visible()
     page.evaluate(DROP, json.dumps(json.loads(right) | {"student": {"name": "Late", "number": ""}}))
     expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 4. Not marked: 4.")
+    assert page.evaluate(ASKS_BEFORE_LEAVING), "The late file is in no spreadsheet yet."
 
 
 def test_an_assignment_reports_its_score_from_the_scorm_zip_that_the_page_made(visit, launch):  # noqa: F811

@@ -3,6 +3,7 @@
  * deletes it with the tab. docs/links.md describes the format.
  */
 import { effect, signal } from "@preact/signals";
+import { askBeforeLeaving } from "../ui/askBeforeLeaving";
 import type { Doc } from "./document";
 import { type Place, place } from "./place";
 import { nameFirstEntry, STORAGE_KEY } from "./scope";
@@ -108,12 +109,7 @@ export function keepWork(): void {
     const timer = setTimeout(save, REST_MS);
     return () => clearTimeout(timer);
   });
-  effect(() => {
-    if (unsaved.value !== "too-large") return;
-    const askFirst = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", askFirst);
-    return () => removeEventListener("beforeunload", askFirst);
-  });
+  askBeforeLeaving(() => unsaved.value === "too-large");
   addEventListener("pagehide", save);
   // While this page lay in the browser's cache, another one in the tab may have saved newer work.
   addEventListener("pageshow", ({ persisted }) => persisted && restore());

@@ -8,7 +8,7 @@ import { Prose } from "../../ui/Prose";
 import { mistakeTitle, numberedTitle } from "../assignment";
 import { attempt } from "../calls";
 import { AssignmentOpener, Reason } from "../controls";
-import { change, failure, inputs, isMarkable, type Results, results, unread } from "./classwork";
+import { change, downloaded, failure, inputs, isMarkable, type Results, results, unread } from "./classwork";
 import { DropZone } from "./DropZone";
 import { MarksTable } from "./MarksTable";
 import { downloadCsv } from "./spreadsheet";
@@ -83,6 +83,7 @@ function Actions({ results }: { results: Results | null }) {
 
   async function save(assignment: Assignment, totals: ClassTotals) {
     reason.value = (await attempt(() => downloadCsv(assignment, rows, totals))).reason;
+    if (!reason.value) downloaded.value = inputs.value;
   }
 
   return (

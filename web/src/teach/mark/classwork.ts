@@ -10,6 +10,7 @@ import type {
 } from "../../engine/protocol";
 import { type Mark, mark, release } from "../../exercises/marker";
 import { coalesced } from "../../state/derived";
+import { askBeforeLeaving } from "../../ui/askBeforeLeaving";
 import { language, type Sentence } from "../../ui/i18n";
 import { ANSWER_KEY, requireKnown } from "../assignment";
 import { attempt, call } from "../calls";
@@ -48,6 +49,10 @@ export const results = signal<Results | null>(null);
 export const failure = signal<Sentence | undefined>(undefined);
 /** How many of the files that were given are still to be read. */
 export const unread = signal(0);
+/** The inputs whose marks the instructor has downloaded. */
+export const downloaded = signal<Inputs | null>(null);
+
+askBeforeLeaving(() => inputs.value.files.length > 0 && inputs.value !== downloaded.value);
 
 export const isMarkable = (row: Row): row is Row & { handIn: HandIn } => row.handIn !== null && !row.problem;
 
