@@ -8,16 +8,19 @@ import type { ArrivingFiles, RuntimeFiles } from "./runtime";
 const LIBRARY = "/lib/python3.14";
 
 export async function boot(files: ArrivingFiles): Promise<PyodideAPI> {
-  const modules = Promise.all([files.library.then(inflate), files.bytecode.then(inflate)]);
+  const library = files.library.then(inflate);
+  const bytecode = files.bytecode.then(inflate);
   const python = await load(files.wasm, [files.core.then(inflate)]);
-  for (const zip of await modules) unpack(python.FS, zip);
+  unpack(python.FS, await library);
+  python.pyimport("importlib").invalidate_caches();
+  const micropip = python.pyimport("micropip");
   unzipWheelsInJavaScript(python);
   // This Pyodide can load no library that is written in C, so the wheel need not be searched for one.
   python.pyimport("pyodide._package_loader").get_dynlibs = () => [];
   const wheel = `/tmp/${await files.wheelName}`;
   python.FS.writeFile(wheel, new Uint8Array(await files.wheel), { canOwn: true });
-  python.pyimport("importlib").invalidate_caches();
-  await python.pyimport("micropip").install.callKwargs(`emfs:${wheel}`, { deps: false });
+  await micropip.install.callKwargs(`emfs:${wheel}`, { deps: false });
+  unpack(python.FS, await bytecode);
   return python;
 }
 

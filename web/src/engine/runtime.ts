@@ -18,6 +18,8 @@ export type ArrivingFiles = { [Key in keyof RuntimeFiles]: Promise<RuntimeFiles[
 type Name = keyof typeof downloads;
 
 const STALL_MS = 30_000;
+/** With this share of the WebAssembly here, the next file is asked for, so that the link never stands idle. */
+const NEARLY = 0.92;
 const RUNTIME = ["python.wasm", "core.bin", "library.bin", "wholeturn.whl", "bytecode.bin"] as const;
 
 const started = new Map<Name, Promise<ArrayBuffer>>();
@@ -33,17 +35,26 @@ export function requestRuntime(
 ): ArrivingFiles {
   const sum = (bytes: (name: Name) => number) => RUNTIME.reduce((total, name) => total + bytes(name), 0);
   const total = sum((name) => downloads[name].size);
-  const watcher = () => onProgress?.(sum((name) => received.get(name) ?? 0) / total);
+  let askForCore = () => {};
+  const turnOfCore = new Promise<void>((resolve) => {
+    askForCore = resolve;
+  });
+  const watcher = () => {
+    onProgress?.(sum((name) => received.get(name) ?? 0) / total);
+    const isWasmNearlyHere = (received.get("python.wasm") ?? 0) > NEARLY * downloads["python.wasm"].size;
+    if (isWasmNearlyHere || isServedFromStore()) askForCore();
+  };
   // From the network, the files come in the order of need, so that Python works on one while the next arrives.
-  const core = isServedFromStore() ? once("core.bin") : wasm.then(() => once("core.bin"));
-  const later = (name: Name) => core.then(() => once(name));
+  const after = (turn: Promise<unknown>, name: Name) => turn.then(() => once(name));
+  const core = after(Promise.race([turnOfCore, wasm]), "core.bin");
+  const library = after(core, "library.bin");
   const files = {
     wasm,
     core,
-    library: later("library.bin"),
-    wheel: later("wholeturn.whl"),
+    library,
+    wheel: after(core, "wholeturn.whl"),
     wheelName: Promise.resolve(wheelName),
-    bytecode: later("bytecode.bin"),
+    bytecode: after(library, "bytecode.bin"),
   };
   watchers.add(watcher);
   watcher();
