@@ -40,7 +40,7 @@ def test_the_example_is_drawn_from_at_most_40_kb(page, serve, site):
     assert sum(len(compressed(site.files[name])) for name in first) <= 40_000
 
 
-def test_a_live_answer_takes_at_most_5_6_mb_each_file_once_and_no_other_origin(page, serve):
+def test_a_live_answer_takes_at_most_5_4_mb_each_file_once_and_no_other_origin(page, serve):
     host = serve()
     host.faults["sw.js"] = 404  # Storing the site for use offline comes after the answer.
     addresses = []
@@ -48,7 +48,7 @@ def test_a_live_answer_takes_at_most_5_6_mb_each_file_once_and_no_other_origin(p
     page.goto(host.url)
     wait_for_live_answer(page)
     assert len(host.requests) == len(set(host.requests))
-    assert sum(len(compressed(host.files[name])) for name in host.requests) <= 5_600_000
+    assert sum(len(compressed(host.files[name])) for name in host.requests) <= 5_400_000
     assert all(address.removeprefix("blob:").startswith(host.origin) for address in addresses)
 
 
@@ -57,6 +57,7 @@ def test_the_library_is_split_into_what_the_package_reaches_and_the_rest(site):
     rest = modules_in(site, "full-library")
     assert {"micropip/__init__.pyc", "sqlite3/__init__.pyc", "ast.pyc", "_pylong.pyc"} <= first
     assert {"argparse.pyc", "statistics.pyc", "encodings/cp1256.pyc"} <= rest
+    assert not {"os.pyc", "importlib/_bootstrap.pyc"} & first, "The WebAssembly holds these."
     assert not first & rest
 
 

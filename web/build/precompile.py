@@ -16,7 +16,6 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from importlib.machinery import FrozenImporter
 from pathlib import Path
 
 # The page's own Python never imports these. A learner's code runs apart, with the whole library.
@@ -82,7 +81,7 @@ def split_library(compiled: str, sources: str, wheel: str, at_start: set[str], c
     with zipfile.ZipFile(compiled) as archive:
         for path in archive.namelist():
             name = module_name(path)
-            if name not in sys.modules or FrozenImporter.find_spec(name):  # The WebAssembly has those.
+            if name not in sys.modules or is_frozen(name):
                 part = rest
             else:
                 part = core if name in at_start else reached
@@ -90,6 +89,12 @@ def split_library(compiled: str, sources: str, wheel: str, at_start: set[str], c
     core = bundled(core, "core.bundle") | {"patterns": patterns}
     core["sitecustomize.pyc"] = bytecode(customize.encode(), "sitecustomize.py", optimize=2)
     return [deflated(part) for part in (core, bundled(reached, "library.bundle"), rest)]
+
+
+def is_frozen(name: str) -> bool:
+    """Whether the WebAssembly itself holds the module, under this name or another."""
+    spec = sys.modules[name].__spec__
+    return spec is not None and spec.origin == "frozen"
 
 
 def bundled(files: dict[str, bytes], bundle_name: str) -> dict[str, bytes]:
