@@ -21,7 +21,7 @@ from tests.e2e.browsers import find_chromium
 from tests.e2e.servers import Server, compressed, files_in
 from tests.e2e.support import build_site, wait_until_stored
 
-ROUNDS = 5
+ROUNDS = 9
 BYTES_PER_SECOND = 20e6 / 8
 LATENCY = 0.040
 PACKET = 16_384

@@ -1,6 +1,7 @@
 """The mark for code that does not run, prints, was damaged in pasting, or tries to get round the grader."""
 
 import json
+import sys
 
 import pytest
 
@@ -37,7 +38,13 @@ def test_a_message_answers_in_every_style():
         ("```python\n" + DEF + "return (\n```", "syntax_error", 3),
         (DEF + "return messages[0][“tokens”]", "typographic_quote", 2),
         (DEF + "return [۰]", "stray_character", 2),
-        (DEF + "return [0، 1]", "stray_character", 2),
+        (DEF + "return [budget، 1]", "stray_character", 2),
+        pytest.param(
+            DEF + "return [0، 1]",
+            "stray_character",
+            2,
+            marks=pytest.mark.skipif(sys.version_info < (3, 11, 6), reason="Python blames the number"),
+        ),
         ("budget = int(input('budget? '))", "input_read", 1),
         ("import sys\nfor line in sys.stdin: pass", "input_read", 2),
         ("while True:\n    try: input()\n    except Exception: pass", "input_read", 2),

@@ -20,7 +20,7 @@ _MESSAGE_OUTSIDE_PROSE = rf"""{_LINE_START}(?:{MESSAGE_START}|[\[{{][\s\[{{"']{{
 # Inside single quotes, a shell spells an apostrophe by closing them and opening them again.
 _APOSTROPHE = r"""'(?:\\'|"'")'"""
 _CURL_BODY = rf"""(?x) \s*+ (?:\$\ )? curl\s [^{{]{{0,5000}} \s (?:-d|--data[\w-]*+|--json) \s*+
-    '( \s*+ \{{ [^']*+ (?:{_APOSTROPHE}[^']*+)*+ )' (?!\S)
+    '( \s*+ \{{ [^']*+ (?>{_APOSTROPHE}[^']*+)*+ )' (?!\S)
 """
 
 # A class name and its bracket. A generic class prints its parameter too: `ParsedTextBlock[Recipe](`.

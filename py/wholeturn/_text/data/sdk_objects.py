@@ -20,7 +20,7 @@ _CLASSES = {name: printed for signs in SIGNS.values() for name, printed in signs
 
 # Their print leaves data out.
 _UNSUPPORTED = {"Gemini": r"(?:User|Model)?Content\(\s*(?:parts|role)=|Part\("}
-_ANY_UNSUPPORTED = rf"(?:\w+\.)*+(?:{'|'.join(f'({pattern})' for pattern in _UNSUPPORTED.values())})"
+_ANY_UNSUPPORTED = rf"(?>\w+\.)*+(?:{'|'.join(f'({pattern})' for pattern in _UNSUPPORTED.values())})"
 
 # The SDKs' `parse` helpers add these fields for the caller, and they are no part of a request.
 _NEVER_SENT = ("parsed", "parsed_arguments", "parsed_output")

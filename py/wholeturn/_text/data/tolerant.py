@@ -19,16 +19,16 @@ from .sdk_objects import VALUE, as_sent, as_written, known_class, unsupported_pr
 from .strings import STRING, unquote
 
 _COMMENT = r"\#[^\r\n]*+|//[^\r\n]*+|/\*(?s:.*?)\*/"
-_SPACE = rf"\s*+(?>(?=[{INVISIBLE}\#/])(?:(?:[{INVISIBLE}]|{_COMMENT})\s*+)++|)"
-_WORD = r"[-+]?+\.?\w (?:[\w.]|(?<=\d[eE])[-+])*+"
+_SPACE = rf"\s*+(?>(?=[{INVISIBLE}\#/])(?>(?:[{INVISIBLE}]|{_COMMENT})\s*+)++|)"
+_WORD = r"[-+]?+\.?\w (?>[\w.]|(?<=\d[eE])[-+])*+"
 
 # The text is read in steps. A step is a token with the comma and the key before it: `, 'role': 'user'`.
 # One match for all three is much faster than a match for each.
 _STEP = re.compile(
     rf"""{_SPACE} (?P<comma> ,?+ ) {_SPACE} (?P<start>)
-    (?: (?P<key> {STRING} | {_WORD} ) {_SPACE} [:=] {_SPACE} )?+
+    (?> (?P<key> {STRING} | {_WORD} ) {_SPACE} [:=] {_SPACE} | )
     (?: (?P<closing> [\]}})] )
-      | (?P<string> {STRING} ) (?P<more_strings> (?: {_SPACE} (?>{STRING}) (?!{_SPACE}:) )++ )?+
+      | (?P<string> {STRING} ) (?> (?P<more_strings> (?> {_SPACE} (?>{STRING}) (?!{_SPACE}:) )++ ) | )
       | (?P<value> {VALUE} )
       | (?P<opening> [\[{{(] | {CALL} )
       | (?P<word> {_WORD} )
@@ -39,7 +39,7 @@ _STEP = re.compile(
 )
 _NEXT_STRING = re.compile(rf"{_SPACE} (?P<string> {STRING} )", re.VERBOSE)
 # What may follow the data: a statement's end, the backticks of inline code, the next prompt.
-_TAIL = re.compile(rf"(?:{_SPACE}(?:[;`]|>>>))*+{_SPACE}")
+_TAIL = re.compile(rf"(?>{_SPACE}(?:[;`]|>>>))*+{_SPACE}")
 
 _WORDS = {"None": None, "True": True, "False": False, "null": None, "true": True, "false": False}
 _CLOSING = {"[": "]", "{": "}", "(": ")"}

@@ -16,12 +16,12 @@ GAP = f"[{MARKS}]"
 BULLET = rf"[{MARKS}>•+-]*+"
 
 # How a message's line starts, for telling it from prose and from the other formats.
-_INLINE_GAP = rf"(?:(?![\r\n])[{MARKS}{INVISIBLE}])"
-MESSAGE_START = rf"(?:{_INLINE_GAP}|[\d.)>•+-])*+(?i:user|assistant){_INLINE_GAP}++\d"
+_INLINE_GAP = rf"(?>(?![\r\n])[{MARKS}{INVISIBLE}])"
+MESSAGE_START = rf"(?>{_INLINE_GAP}|[\d.)>•+-])*+(?i:user|assistant){_INLINE_GAP}++\d"
 
 # Blank lines and comments are passed over inside the search, where that costs least.
 # A `#` with no space behind it may also begin a table's cell, such as `#42 fix`.
-_LINE = r"(?:\s*[\r\n]|\s*+#(?![^\s#])[^\r\n]*+)*+([^\r\n#]*+)([^\r\n]*+)"
+_LINE = r"(?>\s*[\r\n]|\s*+#(?![^\s#])[^\r\n]*+)*+([^\r\n#]*+)([^\r\n]*+)"
 _HIDE = dict.fromkeys(map(ord, INVISIBLE))
 
 

@@ -16,7 +16,7 @@ from .titles import MOST_TITLE_LINES, is_title, refuse_budget_in_title
 _WORD = f"[^{MARKS}]"
 _ROW = rf"""(?x) {BULLET} (?:\d++[.)]?{GAP}++)?
     (?P<role>{_WORD}++) (?P<gap>{GAP}++)
-    (?P<tokens>{_WORD}++ (?:{GAP}\d{_WORD}*+)*+ (?:\s(?i:{UNIT})\b)? (?:\s(?i:{TOKENS})\b)?) {GAP}++
+    (?P<tokens>{_WORD}++ (?>{GAP}\d{_WORD}*+)*+ (?:\s(?i:{UNIT})\b)? (?:\s(?i:{TOKENS})\b)?) {GAP}++
     (?P<kind>(?i:tool\s)?{_WORD}++) {GAP}*+
 """
 _TABLE_RULE = rf"[{MARKS}>+_~─—-]*+"
