@@ -25,10 +25,12 @@ export function Instructor({ page }: { page: string }) {
             {t(`teach.${name}.name`)}
           </button>
         ))}
-        <a href="manual/teaching.html" hreflang="en" target="_blank" rel="noopener">
-          {t("teach.guide")}
-        </a>
-        <a href="#example=lesson">{t("header.playground")}</a>
+        <div class="tabs">
+          <a href="manual/teaching.html" hreflang="en" target="_blank" rel="noopener">
+            {t("teach.guide")}
+          </a>
+          <a href="#example=lesson">{t("header.playground")}</a>
+        </div>
       </nav>
       {current === "set" ? <Builder /> : <Marking />}
       <PythonStatus />
