@@ -70,10 +70,11 @@ def split_library(compiled: str, sources: str, wheel: str, at_start: set[str], c
     direct = {name for tree in trees for name in imports(tree)}
     # The library puts off some imports of its own until a function is called.
     library = {module_name(name): source for name, source in modules_in(sources).items()}
-    put_off = {name for module in direct & library.keys() for name in imports(ast.parse(library[module]))}
+    called = [ast.parse(library[module]) for module in sorted(direct & library.keys())]
+    put_off = {name for tree in called for name in imports(tree)}
     for name in sorted((direct | put_off | IMPORTED_FROM_C) & library.keys()):
         importlib.import_module(name)
-    for tree in trees:
+    for tree in trees + called:
         load_codecs(tree)
 
     parts: list[dict[str, bytes]] = [{}, {}, {}]
@@ -138,7 +139,7 @@ def imports(node: ast.AST) -> Iterator[str]:
 
 
 def load_codecs(tree: ast.AST) -> None:
-    """A codec is a module that is imported by a string, such as "utf-8-sig"."""
+    """A codec is a module that is imported by a string, such as the "utf-8-sig" that json may detect."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 20:
             with contextlib.suppress(LookupError, ValueError):
