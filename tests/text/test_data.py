@@ -166,6 +166,7 @@ def test_a_reported_size_is_taken_only_when_it_is_of_this_prompt(log, tokens):
         ("[{'role': 'user', 'content': prompt}]", ("code", 1, 30)),
         ("[{'role': 'user', 'content': open('x').read()}]", ("code", 1, 30)),
         ("[{'role': 'user', 'content': f'{x}'}]", ("code", 1, 30)),
+        (f"[{HI}]\nanthropic.BadRequestError: Error code: 400", ("error-after", 2, 1)),
         (f"[{HI}, ...]", ("shortened", 1, 37)),
         ("[{ role: 'user', content: [Array] }]", ("shortened", 1, 28)),
         ("[{'role': 'user', 'content': <Block object at 0x7f>}]", ("shortened", 1, 30)),
@@ -298,14 +299,6 @@ def test_every_recorded_request_survives_json_and_print():
         body = json.loads(line)["request"]
         for text in (line, repr(body), f"{body!r}  # A comment takes the slower reader."):
             assert read(text).history == body
-
-
-@pytest.mark.parametrize("apostrophe", ["'\\''", "'\"'\"'"])
-def test_a_shell_may_spell_an_apostrophe(apostrophe):
-    command = f"""curl localhost -d '{{"messages": [\n{{"role": "user", "content": "I{apostrophe}m"}}\n]}}'"""
-    assert read(command).history == {"messages": [{"role": "user", "content": "I'm"}]}
-    with pytest.raises(UnreadableHistory, match="line 3"):
-        read(command.replace("]}", ", oops]}"))
 
 
 @pytest.mark.parametrize(

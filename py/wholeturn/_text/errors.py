@@ -11,6 +11,7 @@ say = Phrasebook(
         "not-text": "A history is read from text, not from `{found}`.",
         "binary": "This is not UTF-8 text. Save the file as UTF-8 and try again.",
         "api-error": "This is an API's error, not a history. Give the messages of the refused request.",
+        "error-after": "An API's error starts here. Remove it. In the page, it has a field of its own.",
         "too-large": "The text is larger than the limit of {limit} MB.",
         "too-many": "There are more messages than the limit of {limit}.",
         "too-deep": "Brackets are nested deeper than the limit of {limit}.",

@@ -3,6 +3,7 @@
 import re
 from itertools import cycle, islice
 
+from . import curl
 from .counts import INVISIBLE
 from .errors import TextError, say
 from .lesson.lines import MESSAGE_START
@@ -17,11 +18,6 @@ _FENCE = r"(?:```|~~~)(?<![`~]{4})[`~]*+[ \t]*+[\w+-]*+[\w=\". -]*+(?![^\r\n])"
 _FIELD = r"""(?<![\w.])(?:role|call_id|parts)["']?\s*+[:=]|["'](?i:user|assistant)["'],\s*+\d"""
 _MESSAGE = f"{_LINE_START}{MESSAGE_START}|{_FIELD}"
 _MESSAGE_OUTSIDE_PROSE = rf"""{_LINE_START}(?:{MESSAGE_START}|[\[{{][\s\[{{"']{{0,20}}(?:{_FIELD}))"""
-# Inside single quotes, a shell spells an apostrophe by closing them and opening them again.
-_APOSTROPHE = r"""'(?:\\'|"'")'"""
-_CURL_BODY = rf"""(?x) \s*+ (?:\$\ )? curl\s [^{{]{{0,5000}} \s (?:-d|--data[\w-]*+|--json) \s*+
-    '( \s*+ \{{ [^']*+ (?>{_APOSTROPHE}[^']*+)*+ )' (?!\S)
-"""
 
 # A class name and its bracket. A generic class prints its parameter too: `ParsedTextBlock[Recipe](`.
 CALL = r"[A-Za-z_][\w.]*+(?:\[[\w.~, \[\]]{0,200}\])?\("
@@ -41,12 +37,11 @@ _FIRST_SIGN = rf"""(?x)
 def split(text: str) -> tuple[str, Span, list[Span]]:
     """Return the text without a shell's quoting, the history's part, and the prose outside any fence."""
     (start, end), prose = _unfenced(text)
-    body = "curl " in text[start : start + 100] and re.compile(_CURL_BODY).match(text, start, end)
-    if not body:
+    command = curl.first_command(text, start, min(end, start + _REACH))
+    if command is None or _first_sign(text[start:command]):  # After data has begun, it is a message's text.
         return text, (start, end), prose
-    # Each line keeps its length, so that a place in this text is on the same line of the original.
-    plain = (re.sub(_APOSTROPHE, "'", line).ljust(len(line)) for line in body[1].split("\n"))
-    return text[: body.start(1)] + "\n".join(plain) + text[body.end(1) :], body.span(1), prose
+    plain, body = curl.unquoted(text, command, end)
+    return (plain, body, [*prose, (start, command)]) if body else (text, (start, end), prose)
 
 
 def _unfenced(text: str) -> tuple[Span, list[Span]]:
@@ -77,7 +72,7 @@ def data_start(text: str, start: int, end: int) -> int | None:
     if head[:40].replace(" ", "").replace("\n", "").startswith(("[{", '{"')):
         return start
 
-    sign = next((match for match in re.finditer(_FIRST_SIGN, head) if not match["comment"]), None)
+    sign = _first_sign(head)
     if sign is None:
         return start if head[0] in "[{" else None
     if not sign["data"]:
@@ -89,6 +84,10 @@ def data_start(text: str, start: int, end: int) -> int | None:
         is_quoted = re.search(r"""(?:^|[\s=$b])["']\s*+\Z""", head[: sign.start()])
         raise TextError(say("quoted" if is_quoted else "text-before"), start + sign.start())
     return start + sign.start()
+
+
+def _first_sign(head: str) -> re.Match[str] | None:
+    return next((match for match in re.finditer(_FIRST_SIGN, head) if not match["comment"]), None)
 
 
 def shows_messages(text: str) -> bool:

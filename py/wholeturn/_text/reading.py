@@ -112,6 +112,9 @@ def read(text: str) -> Reading:
 
         if not shows_messages(text) and is_refusal(text):
             raise UnreadableHistory(say("api-error"), 1, 1) from None
+        rest = text[error.offset :]
+        if error.sentence.key == "unreadable.unexpected" and not shows_messages(rest) and is_refusal(rest):
+            raise _placed(say("error-after"), text, error.offset) from None
         raise _placed(error.sentence, text, error.offset) from None
 
 

@@ -1,0 +1,57 @@
+"""Find the body of a pasted curl command, as the shell would hand it to curl."""
+
+import re
+
+from .errors import TextError, say
+
+_COMMAND = r"(?<![^\r\n])\ufeff?[^\S\r\n]*+(?:\$ )?curl\s"
+_UP_TO_BODY = rf"""{_COMMAND}[^{{]{{0,5000}}\s(?:-d|--data[\w-]*+|--json)\s*+(?=["'$@])"""
+
+# Inside single quotes, a shell spells an apostrophe by closing them and opening them again.
+_APOSTROPHE = r"""'(?:\\'|"'")'"""
+_SINGLE_QUOTED = rf"'(?P<body>\s*+\{{[^']*+(?>{_APOSTROPHE}[^']*+)*+)'(?!\S)"
+# Where the shell would fill in a variable or run a command, these do not match.
+_DOUBLE_QUOTED = r'"(?P<body>\s*+\{(?>[^"\\$`]++|\\.)*+)"(?!\S)'
+_DOLLAR_QUOTED = r"\$'(?P<body>\s*+\{(?>[^'\\]++|\\['\\nu])*+)'(?!\S)"
+_END = r"[ \t]*+\1[ \t\r]*+$"  # A here-document ends at a line that repeats the word after `<<`.
+_QUOTED_DOCUMENT = rf"""@-[^{{<]*+<<-?\s*+["'](\w++)["'].*+\n(?P<body>(?s:.)*?)\n{_END}"""
+_PLAIN_LINE = r"(?>[^\\$`\n]++|\\[^\\\r\n$`])*+\n"
+_PLAIN_DOCUMENT = rf"@-[^{{<]*+<<-?\s*+(\w++).*+\n(?P<body>(?>(?!{_END}){_PLAIN_LINE})*+){_END}"
+
+# Each way to quote a body, with its escapes.
+_QUOTINGS = {
+    _SINGLE_QUOTED: _APOSTROPHE,
+    _DOUBLE_QUOTED: r'\\["\\$`]',
+    _DOLLAR_QUOTED: r"\\['\\n]",
+    _QUOTED_DOCUMENT: None,
+    _PLAIN_DOCUMENT: None,
+}
+
+
+def first_command(text: str, start: int, end: int) -> int | None:
+    """Return the start of the first line that begins with `curl`."""
+    found = text.find("curl", start, end) >= 0 and re.compile(_COMMAND).search(text, start, end)
+    return found.start() if found else None
+
+
+def unquoted(text: str, command: int, end: int) -> tuple[str, tuple[int, int] | None]:
+    """Return the text with the shell's escapes undone in the command's body, and where that body is."""
+    option = re.compile(_UP_TO_BODY).match(text, command, end)
+    if option is None:
+        return text, None
+    for quoting, escape in _QUOTINGS.items():
+        if found := re.compile(quoting, re.MULTILINE).match(text, option.end(), end):
+            second = first_command(text, found.end(), end)
+            if second is not None and "{" in text[second:end]:
+                raise TextError(say("several-histories"), second)
+            first, last = found.span("body")
+            lines = found["body"].split("\n")
+            # Each line keeps its length, so that a place in this text is on the same line of the original.
+            plain = (re.sub(escape, _meaning, line).ljust(len(line)) if escape else line for line in lines)
+            return text[:first] + "\n".join(plain) + text[last:], (first, last)
+    return text, None
+
+
+def _meaning(escape: re.Match[str]) -> str:
+    """An escape stands for its last character. A line break in JSON is only space."""
+    return " " if escape[0] == r"\n" else escape[0][-1]
