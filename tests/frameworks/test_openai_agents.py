@@ -1,6 +1,7 @@
 """The input filter, in the real OpenAI Agents SDK."""
 
 import asyncio
+import sys
 
 import pytest
 
@@ -21,6 +22,8 @@ from tests.frameworks.long_run import (
 
 @pytest.fixture
 def agents(long_run):
+    if sys.version_info < (3, 11, 1):
+        pytest.skip("The SDK itself cannot be imported on Python 3.11.0.")
     import agents
 
     agents.set_tracing_disabled(True)
