@@ -54,6 +54,9 @@ def set_assignment(page):
     expect(page.get_by_test_id("assignment-link")).to_have_count(0)
     page.get_by_label("The history").fill(HISTORY)
     expect(page.get_by_text("The answer: messages 0 3 4 stay.")).to_be_visible()
+    page.get_by_label("Points for part 4").fill("2.5")
+    expect(page.get_by_text("Correct the number")).to_be_visible()
+    expect(page.get_by_test_id("assignment-link")).to_be_hidden()
     page.get_by_label("Points for part 4").fill("5")
     page.get_by_label("Hints for the exercises").uncheck()
     expect(page.get_by_text("Points in all: 18.")).to_be_visible()
@@ -247,6 +250,23 @@ def test_a_sandboxed_frame_says_that_it_cannot_save_and_still_gives_the_file(vis
         press(view, "Download my file")
     assert json.loads(Path(saving.value.path()).read_bytes())["answers"][:2] == [{"choice": "refused"}, None]
     expect(view.get_by_text("in your downloads")).to_contain_text(saving.value.suggested_filename)
+
+
+def test_files_in_every_encoding_are_marked_and_clearing_them_can_be_undone(visit):
+    encodings = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+    work = json.loads(hand_in())
+    work["answers"] = [None] * len(work["answers"])
+    files = {
+        f"{name}.json": json.dumps(work | {"student": {"name": name, "number": ""}}).encode(name)
+        for name in encodings
+    }
+    page = visit("teach=mark")
+    give(page, "class-files", "class.zip", zipped(files | {"film.mp4": b"\0\0\0\x18ftyp"}))
+    expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 7. Not marked: 1.", timeout=PYTHON_MS)
+    press(page, "Clear the files")
+    expect(page.get_by_test_id("marks")).to_have_count(0)
+    press(page, "Undo")
+    expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 7. Not marked: 1.")
 
 
 def test_a_link_that_was_cut_short_says_so(visit):

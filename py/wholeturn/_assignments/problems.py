@@ -28,7 +28,10 @@ say = Phrasebook(
         # Zips
         "zip-too-large": "The zip is larger than the limit of {limit} MB, packed or unpacked.",
         "zip-too-many": "The zip holds more than the limit of {limit} files.",
-        "zip-damaged": "The zip is damaged, or has a password. Download it again, or unpack it first.",
+        "zip-damaged": (
+            "The zip is damaged, has a password, or uses an unusual compression. "
+            "Download it again, or unpack it first."
+        ),
         "zip-too-deep": "This zip lies inside two others. Unpack it first.",
     },
 )

@@ -8,7 +8,18 @@ import { Prose } from "../../ui/Prose";
 import { mistakeTitle, numberedTitle } from "../assignment";
 import { attempt } from "../calls";
 import { AssignmentOpener, Reason } from "../controls";
-import { change, downloaded, failure, inputs, isMarkable, type Results, results, unread } from "./classwork";
+import {
+  change,
+  clear,
+  cleared,
+  downloaded,
+  failure,
+  inputs,
+  isMarkable,
+  type Results,
+  results,
+  unread,
+} from "./classwork";
 import { DropZone } from "./DropZone";
 import { MarksTable } from "./MarksTable";
 import { downloadCsv } from "./spreadsheet";
@@ -27,6 +38,14 @@ export function Marking() {
       <Reason of={failure.value} />
       {now?.assignment && <Heading assignment={now.assignment} />}
       {inputs.value.files.length > 0 && <Actions results={now} />}
+      {!inputs.value.files.length && cleared.value.length > 0 && (
+        <p class="notice line" role="status">
+          {t("teach.mark.cleared")}
+          <button type="button" onClick={() => change({ files: cleared.value })}>
+            {t("teach.undo")}
+          </button>
+        </p>
+      )}
       {now?.assignment && now.totals && <Mistakes assignment={now.assignment} totals={now.totals} />}
       {now && <MarksTable {...now} />}
     </>
@@ -108,7 +127,7 @@ function Actions({ results }: { results: Results | null }) {
             {t("python.retry")}
           </button>
         )}
-        <button type="button" class="quiet" onClick={() => change({ files: [] })}>
+        <button type="button" class="quiet" onClick={clear}>
           {t("teach.mark.clear")}
         </button>
       </div>

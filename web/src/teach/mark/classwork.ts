@@ -51,6 +51,8 @@ export const failure = signal<Sentence | undefined>(undefined);
 export const unread = signal(0);
 /** The inputs whose marks the instructor has downloaded. */
 export const downloaded = signal<Inputs | null>(null);
+/** The files that were last cleared away, which can be brought back. */
+export const cleared = signal<ClassFile[]>([]);
 
 askBeforeLeaving(() => inputs.value.files.length > 0 && inputs.value !== downloaded.value);
 
@@ -60,6 +62,11 @@ export function change(changes: Partial<Inputs>): void {
   inputs.value = { ...inputs.value, ...changes };
   if (results.value) results.value = { ...results.value, totals: undefined };
   markAgain();
+}
+
+export function clear(): void {
+  cleared.value = inputs.value.files;
+  change({ files: [] });
 }
 
 export async function add(given: [name: string, file: File][]): Promise<void> {

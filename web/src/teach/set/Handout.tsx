@@ -46,6 +46,7 @@ export function Handout({ assignment }: { assignment: Assignment }) {
         })}
       </p>
       <Reason of={made?.reason} />
+      <p class="notice error bad-number">{t("teach.set.bad-number")}</p>
       {made?.value && (
         // Until the link has caught up with the last edit, the one before it must not be taken.
         <fieldset class="stack" disabled={!isCurrent}>
