@@ -27,6 +27,7 @@ export class SavedWork<Work extends object> {
     this.refresh();
     try {
       if (this.unreadable) localStorage.setItem(forLearner(`${this.key}.unreadable`), this.unreadable);
+      this.unreadable = null;
       localStorage.setItem(forLearner(this.key), JSON.stringify(this.work.value));
       this.unsaved = {};
       this.saving.value = true;
