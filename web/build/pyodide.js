@@ -46,7 +46,7 @@ export function slimScript() {
 }
 
 export async function slimWasm() {
-  const key = digest(wholeWasm, text("build/pyodide.js"));
+  const key = digest(text("package.json"), text("build/pyodide.js")); // It pins Pyodide and Binaryen.
   const folder = await cached(`wasm-${key}`, async () => [["python.wasm", await withoutUnusedCode()]]);
   return readFileSync(join(folder, "python.wasm"));
 }
@@ -58,8 +58,6 @@ async function withoutUnusedCode() {
   for (const { name } of WebAssembly.Module.exports(wholeModule)) {
     if (!isUsed(name)) module.removeExport(name);
   }
-  binaryen.setOptimizeLevel(2);
-  binaryen.setShrinkLevel(2);
   module.runPasses(["remove-unused-module-elements"]);
   if (!module.validate())
     throw new Error("Pyodide's WebAssembly uses a feature that FEATURES does not list.");
