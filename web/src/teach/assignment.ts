@@ -31,7 +31,9 @@ export function mistakeTitle(part: Part, name: string): string {
   if (part.kind === "step") {
     // The name comes from a student's file, so it may be none of the step's choices.
     const texts = new Map(Object.entries(choiceTexts[language.value]?.[part.step] ?? {}));
-    return t("teach.wrong-choice", { choice: texts.get(name) ?? name });
+    // Without this mark, a Persian choice that starts with "API" would be laid out from the left.
+    const mark = t("language.direction") === "rtl" ? "\u200f" : "";
+    return t("teach.wrong-choice", { choice: mark + (texts.get(name) ?? name) });
   }
   return part.kind === "exercise" ? t(`mistake.${name}`) : t(`predict.mistake.${name}`);
 }

@@ -87,7 +87,7 @@ function Points({ row: { problem, marked }, columns }: { row: Row; columns: numb
   if (!marked) {
     return (
       <td colSpan={columns} class={problem ? "unmarked" : "hint"}>
-        {problem ? <Prose text={say(problem)} /> : t("teach.mark.waiting")}
+        <div>{problem ? <Prose text={say(problem)} /> : t("teach.mark.waiting")}</div>
       </td>
     );
   }
