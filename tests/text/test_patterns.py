@@ -1,8 +1,8 @@
 """The package's regular expressions keep clear of two faults in Python's own engine.
 
 Before 3.11.5, a possessive repeat such as `(?:ab)*+` keeps what a failed last round has matched. Debian 12
-has such a Python. An atomic group, `(?>ab)*+`, means the same and is safe. Before 3.12.8, a capturing group
-inside a possessive repeat can raise SystemError. See CPython's gh-100061 and gh-101955.
+has such a Python. An atomic group, `(?>ab)*+`, means the same and is safe. Up to early 3.12, a capturing
+group inside a possessive repeat can raise SystemError. See CPython's gh-100061 and gh-101955.
 """
 
 import pkgutil
