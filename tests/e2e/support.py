@@ -68,7 +68,7 @@ def solve(page, exercise, first_line=""):
     solution = (ROOT / f"py/wholeturn/_exercises/{exercise}/solution.py").read_text("utf-8")
     page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
     page.get_by_test_id("exercise-run").click()
-    assert result(page) == "passed"
+    assert result(page) == "passed", page.get_by_test_id("exercise-workbench").aria_snapshot()
 
 
 def unzipped(archive):

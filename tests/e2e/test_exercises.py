@@ -64,6 +64,16 @@ def test_a_solution_is_offered_only_after_an_attempt(visit):
     expect(page.locator(".exercise-chooser [aria-current=true]")).to_contain_text("solved")
 
 
+def test_text_replaces_the_selection_however_late_the_browser_announces_it(visit):
+    page = visit("exercise=trim")
+    page.evaluate("addEventListener('selectionchange', (e) => e.isTrusted && e.stopPropagation(), true)")
+    for code in ("typed = 'as the editor gets the focus'", "typed = 'while it has the focus'"):
+        editor(page).select_text()
+        expect(page.locator(".cm-focused")).to_be_visible()
+        page.keyboard.insert_text(code)
+        assert written(page) == code
+
+
 def test_the_page_gives_the_marks_that_the_command_line_gives(visit):
     page = visit("exercise=trim")
     for position, exercise in enumerate(EXERCISES):

@@ -18,6 +18,14 @@ interface Props {
 
 const options = new Compartment();
 
+/** A tool that selects and types at once is ahead of the event from which CodeMirror learns the selection. */
+function learnSelection(): void {
+  document.dispatchEvent(new Event("selectionchange"));
+}
+
+/** Soon after it gets the focus, CodeMirror puts back the last selection that it knows of. */
+const keepSelection = EditorView.domEventObservers({ focus: () => queueMicrotask(learnSelection) });
+
 /**
  * Left to itself, Chromium carries the colours of replaced text over in inline styles, which the policy
  * refuses, and takes minutes to insert thousands of lines that arrive as typed text.
@@ -25,8 +33,7 @@ const options = new Compartment();
 const insertText = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
     if (inputType !== "insertText" || !data || view.composing) return false;
-    // A tool that selects and types at once is ahead of the event from which CodeMirror learns the selection.
-    document.dispatchEvent(new Event("selectionchange"));
+    learnSelection();
     if (view.state.selection.main.empty && !data.includes("\n")) return false;
     view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
     return true;
@@ -57,6 +64,7 @@ export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo 
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         theme,
+        keepSelection,
         insertText,
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (!docChanged || transactions.every((edit) => edit.annotation(Transaction.remote))) return;
