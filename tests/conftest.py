@@ -2,12 +2,19 @@ import gc
 import os
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.loopback import Provider
 
 # The SDKs and frameworks are a great many objects that never become garbage. By default Python would go
 # through them again and again: while it imports them, during the tests, and several times as pytest ends.
 gc.set_threshold(200_000, 50, 100)
+
+# Every run tries the same examples, and a busy machine does not fail one for being slow.
+settings.register_profile(
+    "steady", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("steady")
 
 
 def pytest_collection_finish():

@@ -82,7 +82,7 @@ def test_an_assignment_that_is_not_understood_is_refused(changes, expected):
     assert refusal(read_assignment, ASSIGNMENT | changes) == expected
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.integers(0, len(SAVED)), st.integers(0, 12), st.sampled_from([*'"{}[],0-', "null", "\\ud800", ""]))
 def test_any_edit_leaves_a_file_that_is_read_or_refused(start, length, inserted):
     try:

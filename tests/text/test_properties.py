@@ -17,7 +17,7 @@ from wholeturn._text.reading import load, read, read_number
 from wholeturn._text.refusal import read_error
 
 pytestmark = pytest.mark.filterwarnings("ignore:Line .* of the log is damaged")
-seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
+thorough = settings(max_examples=300)
 
 WORDS = st.sampled_from(
     re.findall(
@@ -98,7 +98,7 @@ def test_a_list_that_lost_either_end_is_never_read(show):
                 read(part)
 
 
-@seeded
+@thorough
 @given(
     st.sampled_from(SAMPLES), st.randoms(use_true_random=False), st.lists(KEYSTROKES, min_size=1, max_size=4)
 )
@@ -118,7 +118,7 @@ def with_one_value_replaced(data, random, value):
     return copy
 
 
-@seeded
+@thorough
 @given(st.sampled_from(DATA), st.randoms(use_true_random=False), VALUES | st.floats())
 def test_wrongly_typed_data(data, random, value):
     damaged = with_one_value_replaced(data, random, value)
@@ -126,13 +126,13 @@ def test_wrongly_typed_data(data, random, value):
     assert_result_or_placed_message(repr(damaged))
 
 
-@seeded
+@thorough
 @given(TEXTS | VALUES.map(json.dumps))
 def test_any_text(text):
     assert_result_or_placed_message(text)
 
 
-@seeded
+@thorough
 @given(HISTORIES)
 def test_what_is_written_is_read_back(history):
     for text in (json.dumps(history, ensure_ascii=False), repr(history), pprint.pformat(history, width=20)):

@@ -16,7 +16,6 @@ from wholeturn import CannotFit, afit, check, count, digest, fit
 MARK = "[wholeturn]"
 COUNTING = ("estimate", "count_message", "count_request")
 seeds = given(seed=st.integers(0, 2**32))
-examples = settings(max_examples=30, deadline=None, derandomize=True)
 every_format = pytest.mark.parametrize("format", FORMATS)
 every_count = pytest.mark.parametrize("counting", COUNTING)
 
@@ -131,7 +130,7 @@ def assert_promises(case, result):
 @every_format
 @every_count
 @pytest.mark.parametrize("damage", [False, True], ids=["sound", "damaged"])
-@examples
+@settings(max_examples=30)
 @seeds
 def test_promises_hold(format, counting, damage, seed):
     case = Case(seed, format, counting, damage=damage)
@@ -153,7 +152,7 @@ def test_promises_hold(format, counting, damage, seed):
 
 @every_format
 @every_count
-@settings(examples, max_examples=6)
+@settings(max_examples=6)
 @seeds
 def test_promises_hold_in_a_loop_that_keeps_only_the_trimmed_history(format, counting, seed):
     case = Case(seed, format, counting)
@@ -180,7 +179,7 @@ def test_promises_hold_in_a_loop_that_keeps_only_the_trimmed_history(format, cou
 
 @every_format
 @every_count
-@settings(examples, max_examples=5)
+@settings(max_examples=5)
 @seeds
 def test_afit_awaits_every_callable_and_agrees_with_fit(format, counting, seed):
     def awaited(function):
@@ -197,7 +196,7 @@ def test_afit_awaits_every_callable_and_agrees_with_fit(format, counting, seed):
 
 @every_format
 @every_count
-@settings(examples, max_examples=15)
+@settings(max_examples=15)
 @seeds
 def test_nothing_is_cut_needlessly(format, counting, seed):
     """A budget of exactly the size of a larger result brings that result, and one token less does not."""
