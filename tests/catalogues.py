@@ -1,15 +1,14 @@
 """The page's sentences, which are kept in one folder for each language and one file for each screen."""
 
 import json
-from pathlib import Path
 
-CONTENT = Path(__file__).resolve().parents[1] / "web/content"
-EXERCISES = CONTENT.parents[1] / "py/wholeturn/_exercises"
+from tests.paths import CONTENT, EXERCISE_FOLDER
+
 LANGUAGES = sorted(path.parent.name for path in CONTENT.glob("*/site.json"))
 
 
 def parts(language: str) -> list[dict[str, str]]:
-    paths = [*CONTENT.glob(f"{language}/*.json"), *EXERCISES.rglob(f"{language}.json")]
+    paths = [*CONTENT.glob(f"{language}/*.json"), *EXERCISE_FOLDER.rglob(f"{language}.json")]
     return [json.loads(path.read_text("utf-8")) for path in sorted(paths)]
 
 

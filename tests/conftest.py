@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.loopback import Provider
+from tests.paths import PUBLIC_DATA
 
 # The SDKs and frameworks are a great many objects that never become garbage. By default Python would go
 # through them again and again: while it imports them, during the tests, and several times as pytest ends.
@@ -23,6 +24,11 @@ def pytest_collection_finish():
 
 def pytest_sessionfinish():
     gc.freeze()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("public_data") and not PUBLIC_DATA.is_dir():
+        pytest.skip("The public data is not beside the checkout.")
 
 
 @pytest.fixture

@@ -9,15 +9,14 @@ import os
 import sys
 from collections import Counter
 from http.client import HTTPException
-from pathlib import Path
 from typing import NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
 
+from tests.paths import CASES
 from wholeturn import check
 
-CASES = Path(__file__).parent / "cases"
 REPLY_TOKENS = 16  # The least that OpenAI's Responses API takes.
 ADDRESSES = {
     "ANTHROPIC": "https://api.anthropic.com",

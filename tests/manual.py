@@ -1,9 +1,8 @@
 """The manual's examples, for the tests that have to try them in a browser."""
 
 import re
-from pathlib import Path
 
-DOCS = Path(__file__).parents[1] / "docs"
+from tests.paths import DOCS
 
 
 def examples(page, language):

@@ -23,9 +23,9 @@ from pydantic_ai_harness import ClearToolResults, SlidingWindowCompaction, Tiere
 
 import wholeturn
 from tests.bench.library import langchain_recommended, run_of
-from tests.bench.strategies import TRANSCRIPTS
 from tests.bench.tables import table
 from tests.frameworks.converting import to_langchain, to_pydantic_ai
+from tests.paths import TRANSCRIPTS
 from wholeturn._counting.estimate import Estimator
 from wholeturn._formats import view
 from wholeturn._model.parts import Part

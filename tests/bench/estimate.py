@@ -11,7 +11,9 @@ from pathlib import Path
 from statistics import quantiles
 
 import wholeturn
-from tests.bench.estimate_data import DATA, FORMATS, long_record, records
+from tests.bench.estimate_data import long_record, records
+from tests.histories import FORMATS
+from tests.paths import PUBLIC_DATA
 from wholeturn._counting import fitted
 from wholeturn._counting.estimate import Estimator
 from wholeturn._counting.text import TERMS
@@ -141,8 +143,8 @@ def main():
     parser.add_argument("--refit", action="store_true", help="fit the weights again and rewrite fitted.py")
     parser.add_argument("--text", action="store_true", help="with --refit: the cost of text too")
     options = parser.parse_args()
-    if not DATA.exists():
-        print(f"Skipped: the recorded requests are not in {DATA}.")
+    if not PUBLIC_DATA.exists():
+        print(f"Skipped: the recorded requests are not in {PUBLIC_DATA}.")
         return
     if options.refit:
         refit(options.text)

@@ -2,10 +2,9 @@
 
 import json
 from hashlib import sha256
-from pathlib import Path
 
-DATA = Path(__file__).resolve().parents[3] / "shared/public-data"
-FORMATS = ("anthropic", "openai-chat", "openai-responses", "gemini", "bedrock")
+from tests.paths import PUBLIC_DATA, TRANSCRIPTS
+
 LONG = "openai-stored-completion.json"
 # With these, the body alone does not say what the provider counted.
 UNSEEN = {"server-state", "server-tools", "media", "opaque"}
@@ -18,7 +17,7 @@ def fold(record):
 
 def records(*, held_out, tags=frozenset()):
     """A quarter of the source files is held out. `tags` are those of UNSEEN that a record must have."""
-    with (DATA / "accepted.jsonl").open(encoding="utf-8") as lines:
+    with (PUBLIC_DATA / "accepted.jsonl").open(encoding="utf-8") as lines:
         return [
             record
             for record in map(json.loads, lines)
@@ -29,6 +28,6 @@ def records(*, held_out, tags=frozenset()):
 
 
 def long_record():
-    log = json.loads((DATA / "transcripts" / LONG).read_text("utf-8"))
+    log = json.loads((TRANSCRIPTS / LONG).read_text("utf-8"))
     request = {key: log[key] for key in ("model", "messages", "tools")}
     return {"request": request, "model": log["model"], "input_tokens": log["usage"]["prompt_tokens"]}

@@ -15,7 +15,8 @@ from tokenizers import Tokenizer
 
 import build
 import wholeturn
-from tests.bench.estimate_data import DATA, records
+from tests.bench.estimate_data import records
+from tests.paths import TRANSCRIPTS
 from wholeturn._counting import text
 from wholeturn._formats import view
 from wholeturn._model.data import to_json
@@ -75,7 +76,7 @@ def corpus():
     chance = random.Random(0)
     requests = [view(record["request"], record["format"]) for record in records(held_out=False)]
     preambles = [history.format.preamble(history.body) for history in requests]
-    runs = [view(wholeturn.load((DATA / "transcripts" / name).read_text("utf-8"))) for name in RUNS]
+    runs = [view(wholeturn.load((TRANSCRIPTS / name).read_text("utf-8"))) for name in RUNS]
     library = sorted(Path(sysconfig.get_path("stdlib")).glob("[a-z]*.py"))
     modules = [path.read_text("utf-8") for path in library]
     compiler = FOLDER / "node_modules/typescript/lib"

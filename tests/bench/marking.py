@@ -15,7 +15,8 @@ from tests.assignments.classroom import ASSIGNMENT, HAND_IN, hand_in, zipped
 from tests.bench.tables import table
 from tests.e2e.browsers import find_chromium
 from tests.e2e.servers import Server, files_in
-from tests.e2e.support import ROOT, build_site
+from tests.e2e.support import build_site
+from tests.paths import ROOT
 
 CLASSES = ((1, ["trim"]), (120, ["trim"]), (120, ["trim", "truncate"]))
 ENDLESS = "while True:\n    pass\n"

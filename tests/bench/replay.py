@@ -17,8 +17,9 @@ from tests.bench.tables import table
 from tests.e2e.browsers import find_chromium
 from tests.e2e.servers import Server, files_in
 from tests.e2e.support import build_site, wait_for_live_answer
+from tests.paths import TRANSCRIPTS
 
-LOG = Path(__file__).resolve().parents[3] / "shared/public-data/transcripts/pi-long-run.jsonl"
+LOG = TRANSCRIPTS / "pi-long-run.jsonl"
 BUDGET = 60_000
 
 

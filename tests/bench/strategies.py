@@ -9,15 +9,14 @@ import random
 import re
 import statistics
 from collections import Counter
-from pathlib import Path
 
 import wholeturn
 from tests.bench.tables import table
+from tests.paths import TRANSCRIPTS
 from wholeturn._counting.meter import Meter
 from wholeturn._formats import view
 from wholeturn._model.turns import turn_starts
 
-TRANSCRIPTS = Path(__file__).resolve().parents[3] / "shared/public-data/transcripts"
 SHARES = (0.25, 0.5)  # Of what a run grows by after its head.
 IDENTIFIER = re.compile(r"[\w/.-]*(?:[\d_/]|\w\.\w)[\w/.-]*")
 

@@ -1,14 +1,13 @@
 """The verdict on each request in tests/cases."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.histories import messages_of
+from tests.paths import CASES
 from wholeturn import CannotFit, check, count, fit, repair
 
-CASES = Path(__file__).parents[1] / "cases"
 each_case = pytest.mark.parametrize("path", sorted(CASES.glob("*.json")), ids=lambda path: path.stem)
 
 

@@ -1,20 +1,19 @@
 """Recorded requests and saved runs from public repositories, where they lie beside the checkout."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.histories import messages_of
+from tests.paths import PUBLIC_DATA, TRANSCRIPTS
 from wholeturn import CannotFit, check, count, fit, load, repair
 from wholeturn._formats import view
 
-DATA = Path(__file__).parents[3] / "shared" / "public-data"
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the public data is not beside the checkout")
+pytestmark = pytest.mark.public_data
 
 
 def recordings(name):
-    with (DATA / name).open(encoding="utf-8") as lines:
+    with (PUBLIC_DATA / name).open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 
 
@@ -67,7 +66,7 @@ def test_refused_requests_have_a_finding_at_the_message_at_fault():
     ],
 )
 def test_saved_runs_load_and_trim_at_many_budgets(name, format):
-    history = load((DATA / "transcripts" / name).read_text(encoding="utf-8"))
+    history = load((TRANSCRIPTS / name).read_text(encoding="utf-8"))
     assert view(history).format.name == format
     assert errors(history) == []
     cuts = set()

@@ -1,16 +1,16 @@
 """What people have reported: each case in tests/cases/reports comes out as its report says."""
 
 import json
-from pathlib import Path
 
 import pytest
 
+from tests.paths import CASES
 from wholeturn import check, count, fit, load, read_error, repair
 from wholeturn._checking.check import violations
 from wholeturn._checking.repair import repair_view
 from wholeturn._formats import view
 
-PATHS = sorted((Path(__file__).parents[1] / "cases" / "reports").glob("*.json"))
+PATHS = sorted(CASES.glob("reports/*.json"))
 REPORTS = {path.stem: json.loads(path.read_text("utf-8")) for path in PATHS}
 
 

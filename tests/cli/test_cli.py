@@ -5,13 +5,13 @@ import os
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.histories import FORMATS, damaged, sound
 from tests.logs import LOGS
 from tests.loopback import tokens_of
+from tests.paths import ROOT
 from wholeturn import check, count, digest, fit, load, repair
 from wholeturn._cli import streams
 
@@ -273,7 +273,7 @@ def test_count_lists_the_parts_and_the_largest_messages(run):
 
 
 def test_the_version_is_that_of_the_changelog(run):
-    newest = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].split()[0]
+    newest = (ROOT / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].split()[0]
     assert run("", "--version") == (0, f"wholeturn {newest}\n", "")
 
 

@@ -2,12 +2,12 @@
 
 import json
 import runpy
-from pathlib import Path
 from zlib import crc32
 
 import pytest
 
 from tests.logs import Pi, lines_of
+from tests.paths import CONTENT, DOCS
 
 # Its requests have 100, 300, 500, 700, 900, 1,100 and 1,300 tokens.
 RUN = "user 100 task\n" + "assistant 50 tool_use\nuser 150 tool_result\n" * 6
@@ -83,8 +83,7 @@ def test_a_history_with_no_request_costs_nothing(run):
 
 
 def test_the_manual_shows_the_example_log_which_never_changes(run, capsys):
-    root = Path(__file__).parents[2]
-    runpy.run_path(root / "web/content/examples/agent_log.py", run_name="__main__")
+    runpy.run_path(CONTENT / "examples/agent_log.py", run_name="__main__")
     log = capsys.readouterr().out
     assert crc32(log.encode()) == 4169380773
-    assert run(log, "replay", "--budget", 25_000).out in (root / "docs/replay.md").read_text("utf-8")
+    assert run(log, "replay", "--budget", 25_000).out in (DOCS / "replay.md").read_text("utf-8")

@@ -13,14 +13,13 @@ from hypothesis import strategies as st
 
 from tests import histories
 from tests.bench import estimate as bench
-from tests.bench.estimate_data import DATA, FORMATS, long_record, records
+from tests.bench.estimate_data import long_record, records
+from tests.histories import FORMATS
 from wholeturn import CannotFit, UnreadableHistory, _formats, count, fit
 from wholeturn._counting import fitted, text
 from wholeturn._counting.estimate import Estimator
 from wholeturn._counting.families import identify
 from wholeturn._formats import view
-
-recorded = pytest.mark.skipif(not DATA.exists(), reason="shared/public-data is absent")
 
 NOISE = random.Random(0).randbytes(300_000)
 BASE64 = base64.b64encode(NOISE).decode()
@@ -44,7 +43,7 @@ def estimator(model, format="openai-chat"):
     return Estimator(view([], format, model))
 
 
-@recorded
+@pytest.mark.public_data
 @pytest.mark.parametrize("format", FORMATS)
 def test_held_out_requests_are_within_the_targets(format):
     median, worst_tenth = bench.percentiles(bench.errors(bench.with_model, records(held_out=True)), format)
@@ -52,12 +51,12 @@ def test_held_out_requests_are_within_the_targets(format):
     assert worst_tenth <= 25
 
 
-@recorded
+@pytest.mark.public_data
 def test_the_long_transcript_is_within_a_tenth():
     assert count(long_record()["request"]) == pytest.approx(52_529, rel=0.1)
 
 
-@recorded
+@pytest.mark.public_data
 def test_the_stated_errors_are_the_measured_ones():
     assert bench.stated_errors(bench.with_model) == fitted.ERRORS
     assert bench.stated_errors(bench.without_model) == fitted.ERRORS_WITHOUT_MODEL

@@ -6,7 +6,7 @@ from contextlib import chdir
 
 from playwright.sync_api import expect
 
-from tests.e2e.support import ROOT
+from tests.paths import ROOT
 
 LESSON = (ROOT / "web/content/examples/lesson.txt").read_text("utf-8")
 LESSON_REPORT = "dropped: 1 2\nkept: 0 3 4 5 6 7 8 (8,200 tokens)"

@@ -5,10 +5,10 @@ import subprocess
 import sys
 import time
 from io import BytesIO
-from pathlib import Path
 from zipfile import ZipFile
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.paths import ROOT
+
 PYTHON_MS = 90_000  # Generous, since a busy machine must not fail a test.
 OTHER_CLAUDE_ORIGIN = "http://127.0.0.1:1"  # Browsers refuse this port.
 LESSON_REPORT = "kept: 0 3 4 5 6 7 8 (8,200 tokens)"

@@ -6,8 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.support import PYTHON_MS, ROOT, axe_violations, result
+from tests.e2e.support import PYTHON_MS, axe_violations, result
 from tests.exercises.solutions import RIGHT, WRONG
+from tests.paths import ROOT
 from wholeturn._exercises.registry import EXERCISES
 
 CODE = ROOT / "py/wholeturn/_exercises"

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.support import ROOT, solve, unzipped, wait_until
+from tests.e2e.support import solve, unzipped, wait_until
+from tests.paths import ROOT
 from wholeturn._exercises.registry import NAMES
 
 LMS = """<!doctype html><script src="scorm12.js"></script>

@@ -8,8 +8,9 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.assignments.classroom import hand_in, zipped
-from tests.e2e.support import PYTHON_MS, ROOT, axe_violations, solve, unzipped, wait_until
+from tests.e2e.support import PYTHON_MS, axe_violations, solve, unzipped, wait_until
 from tests.e2e.test_scorm import grade, launch, leave, package  # noqa: F401 (fixtures)
+from tests.paths import ROOT
 from wholeturn import load
 from wholeturn._assignments.seeded import seeded_question
 from wholeturn.lesson import trim

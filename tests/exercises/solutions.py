@@ -1,12 +1,10 @@
 """Solutions as a class hands them in, with the marks that a teacher would give (model-labelled)."""
 
-from pathlib import Path
-
-FOLDER = Path(__file__).parents[2] / "py/wholeturn/_exercises"
+from tests.paths import EXERCISE_FOLDER
 
 
 def shipped(exercise, name="solution.py"):
-    return (FOLDER / exercise / name).read_text("utf-8")
+    return (EXERCISE_FOLDER / exercise / name).read_text("utf-8")
 
 
 def edit(source, old, new):

@@ -8,7 +8,8 @@ import pytest
 
 import wholeturn
 from tests import histories
-from tests.catalogues import CONTENT, catalogue
+from tests.catalogues import catalogue
+from tests.paths import CONTENT
 from wholeturn._page import answer
 from wholeturn._page.session import Session
 
@@ -59,7 +60,7 @@ def test_the_score_is_the_share_of_right_marks_and_only_a_pass_scores_one():
     assert ask(long, "judge", 9999, kept=list(range(1, 401)))["score"] == 0.99
 
 
-@pytest.mark.parametrize("format", ["anthropic", "openai-chat", "openai-responses", "gemini", "bedrock"])
+@pytest.mark.parametrize("format", histories.FORMATS)
 def test_only_what_fit_does_passes_and_every_mistake_has_its_words(format):
     for seed in range(25):
         rng = random.Random(seed)

@@ -3,15 +3,15 @@
 import json
 import re
 from itertools import count, pairwise
-from pathlib import Path
 
 from tests.loopback import messages_in
+from tests.paths import DOCS
 
 TURNS, BUDGET, WINDOW = 50, 3_000, 4_500
 NOTES = "The quick brown fox jumps over the lazy dog.\n" * 20
 TASK, ANSWER = "Read notes.txt and sum it up.", "A fox jumps."
 LONG_TEXT = "Mind the gap between the train and the platform. " * 100  # About a third of the budget.
-GUIDE = Path(__file__).parents[2] / "docs/agents.md"
+GUIDE = DOCS / "agents.md"
 
 
 def read(name: str) -> str:

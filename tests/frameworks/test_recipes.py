@@ -15,6 +15,7 @@ from tests.frameworks.long_run import (
     reader,
     run_guide,
 )
+from tests.paths import ROOT
 
 
 def start_again(provider, turns=TURNS):
@@ -24,7 +25,7 @@ def start_again(provider, turns=TURNS):
 
 def test_every_example_of_the_guide_is_run_by_some_test():
     text = GUIDE.read_text("utf-8")
-    tests = "".join(path.read_text("utf-8") for path in GUIDE.parents[1].glob("tests/frameworks/*.py"))
+    tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/frameworks/*.py"))
     for section in ("\n" + text).split("\n#")[1:]:
         heading = section.partition("\n")[0].lstrip("# ")
         assert section.count("```python") == (f'"{heading}"' in tests), heading

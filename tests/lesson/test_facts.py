@@ -4,13 +4,11 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.catalogues import CONTENT, LANGUAGES
-
-WEB = Path(__file__).resolve().parents[2] / "web"
+from tests.catalogues import LANGUAGES
+from tests.paths import CONTENT, WEB
 
 
 @pytest.fixture(scope="module")

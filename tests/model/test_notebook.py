@@ -6,15 +6,15 @@ import json
 import pickle
 import random
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import wholeturn
 from tests import histories
+from tests.paths import DOCS
 
-NOTEBOOK = Path(__file__).parents[2] / "docs/notebook.ipynb"
+NOTEBOOK = DOCS / "notebook.ipynb"
 LESSON = [("user", 1200, "task"), *[("assistant", 300, "tool_use"), ("user", 4000, "tool_result")] * 3]
 
 
@@ -50,7 +50,7 @@ def test_a_message_s_text_stays_text():
     assert "script" not in repr(result)
 
 
-@pytest.mark.parametrize("format", ["anthropic", "openai-chat", "openai-responses", "gemini", "bedrock"])
+@pytest.mark.parametrize("format", histories.FORMATS)
 def test_the_table_agrees_with_the_result_even_after_the_caller_s_list_has_changed(format):
     for seed in range(10):
         rng = random.Random(seed)

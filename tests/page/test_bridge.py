@@ -13,11 +13,11 @@ import pytest
 import wholeturn
 from tests import histories
 from tests.catalogues import catalogue
+from tests.paths import CONTENT
 from wholeturn._page import answer, precompute
 from wholeturn._page.session import Session
 
-WEB = Path(__file__).resolve().parents[2] / "web"
-INDEX = json.loads((WEB / "content/examples/index.json").read_text("utf-8"))
+INDEX = json.loads((CONTENT / "examples/index.json").read_text("utf-8"))
 ENGLISH = catalogue("en")
 
 
@@ -34,7 +34,7 @@ def opened(text):
 
 
 def example(name):
-    return precompute.example(WEB / "content/examples", INDEX[name])
+    return precompute.example(CONTENT / "examples", INDEX[name])
 
 
 def random_case(format, seed, *, text_options):

@@ -2,11 +2,11 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from tests.catalogues import LANGUAGES, catalogue, parts
+from tests.paths import ROOT, WEB
 from wholeturn._assignments import problems
 from wholeturn._formats import SIGNS, every_rule
 from wholeturn._model.data import DATA
@@ -15,8 +15,6 @@ from wholeturn._text.errors import say
 from wholeturn._text.notices import notice
 from wholeturn._trimming.options import OPTIONS
 
-ROOT = Path(__file__).resolve().parents[2]
-WEB = ROOT / "web"
 CATALOGUES = {code: catalogue(code) for code in LANGUAGES}
 ENGLISH = CATALOGUES["en"]
 TRANSLATED = [code for code in CATALOGUES if code != "en"]

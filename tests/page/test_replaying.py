@@ -4,17 +4,17 @@ import json
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.histories import FORMATS, sound
 from tests.logs import Pi, lines_of
+from tests.paths import CONTENT
 from wholeturn._cli import main
 from wholeturn._page import answer
 from wholeturn._page.session import Session
 
-EXAMPLE = Path(__file__).parents[2] / "web/content/examples/agent_log.py"
+EXAMPLE = CONTENT / "examples/agent_log.py"
 
 
 def opened(text):

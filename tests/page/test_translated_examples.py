@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.catalogues import CONTENT
+from tests.paths import CONTENT
 from wholeturn._page import precompute
 
 FOLDER = CONTENT / "examples"

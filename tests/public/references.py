@@ -1,6 +1,6 @@
 """Writes the manual's reference pages from the code: python -m tests.public.references
 
-Each page opens with a hand-written introduction. All that follows `MARK` is replaced.
+Each page opens with an introduction, which is left as it is. All that follows `MARK` is replaced.
 """
 
 import argparse
@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 
 import wholeturn
 from tests.checking.test_rules import ROWS, TOO_LARGE_FOR_A_ROW
+from tests.paths import DOCS
 from wholeturn import _cli
 from wholeturn._formats import SIGNS, every_rule
 from wholeturn._trimming.options import OPTIONS, Options
 
-DOCS = Path(__file__).parents[2] / "docs"
 MARK = "<!-- The rest is written from the code by `python -m tests.public.references`. -->"
 
 

@@ -18,9 +18,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.paths import DOCS, ROOT
 from tests.public import references
 
-ROOT = Path(__file__).parents[2]
 # The agents of docs/agents.md need a model that calls tools, so tests/frameworks runs that page.
 PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/agents.md"})]
 BLOCK = re.compile(r"^( *)```(python|pycon|console)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
@@ -48,7 +48,7 @@ def test_examples_run(path, provider, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", references.PAGES)
 def test_the_references_agree_with_the_code(name):
-    written = (references.DOCS / name).read_text("utf-8")
+    written = (DOCS / name).read_text("utf-8")
     assert written == references.current_page(name), "run python -m tests.public.references"
 
 

@@ -2,10 +2,10 @@
 
 import json
 import pprint
-from pathlib import Path
 
 import pytest
 
+from tests.paths import PUBLIC_DATA, TRANSCRIPTS
 from wholeturn import UnreadableHistory, load
 from wholeturn._checking.check import violations
 from wholeturn._counting.meter import Meter
@@ -21,9 +21,6 @@ BODY = {"model": "m", "messages": MESSAGES, "system": "Be brief."}
 JSON = json.dumps(MESSAGES, indent=2)
 LINES = "\n".join(map(json.dumps, MESSAGES))
 HI = '{"role": "user", "content": "Hi"}'
-
-SHARED = Path(__file__).resolve().parents[3] / "shared"
-needs_public_data = pytest.mark.skipif(not (SHARED / "public-data").is_dir(), reason="no public data")
 
 
 def refusal(text):
@@ -261,7 +258,7 @@ def test_the_size_limit_counts_bytes():
     assert refusal("س" * (MAX_BYTES // 2 + 1))[0] == "too-large"
 
 
-@needs_public_data
+@pytest.mark.public_data
 @pytest.mark.parametrize(
     ("name", "count", "tokens"),
     [
@@ -275,27 +272,27 @@ def test_the_size_limit_counts_bytes():
     ],
 )
 def test_real_transcripts(name, count, tokens):
-    reading = read((SHARED / "public-data/transcripts" / name).read_text(encoding="utf-8"))
+    reading = read((TRANSCRIPTS / name).read_text(encoding="utf-8"))
     messages = reading.history["messages"] if isinstance(reading.history, dict) else reading.history
     assert (len(messages), reading.known_tokens) == (count, tokens)
 
 
-@needs_public_data
+@pytest.mark.public_data
 @pytest.mark.parametrize(
     ("name", "requests", "logged"),
     [("pi-long-run.jsonl", 430, 177_604), ("claude-code-sidechains-short.jsonl", 10, 26_080)],
 )
 def test_the_estimate_follows_a_real_log_through_every_request(name, requests, logged):
-    run = read((SHARED / "public-data/transcripts" / name).read_text(encoding="utf-8")).whole_run()
+    run = read((TRANSCRIPTS / name).read_text(encoding="utf-8")).whole_run()
     meter, sizes = Meter.offline(run), run.log.prompt_sizes()
     assert (len(sizes), sizes[-1][1], violations(run)) == (requests, logged, [])
     for length, tokens in sizes:
         assert meter.fixed + sum(meter.costs[:length]) == pytest.approx(tokens, rel=0.1)
 
 
-@needs_public_data
+@pytest.mark.public_data
 def test_every_recorded_request_survives_json_and_print():
-    for line in (SHARED / "public-data/accepted.jsonl").read_text(encoding="utf-8").rstrip().split("\n"):
+    for line in (PUBLIC_DATA / "accepted.jsonl").read_text(encoding="utf-8").rstrip().split("\n"):
         body = json.loads(line)["request"]
         for text in (line, repr(body), f"{body!r}  # A comment takes the slower reader."):
             assert read(text).history == body

@@ -16,7 +16,7 @@ from selenium.webdriver.common.actions.pointer_input import PointerInput
 from tests.e2e.browsers import CHROMIUM, QUICK_CHROMIUM, find
 from tests.e2e.engines.tab import Tab
 from tests.e2e.engines.touchscreen import touchscreen
-from tests.e2e.support import ROOT
+from tests.paths import ROOT
 
 PHONE = {"width": 375, "height": 700}
 FIREFOX = ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"]

@@ -14,8 +14,8 @@ from selenium.webdriver import Keys
 
 from tests.e2e.engines.drivers import chromium, firefox, webkit
 from tests.e2e.screen import LESSON_REPORT
-from tests.e2e.support import ROOT
 from tests.manual import examples, site_link
+from tests.paths import ROOT
 
 SOLUTION = (ROOT / "py/wholeturn/_exercises/trim/solution.py").read_text("utf-8")
 HISTORY, REPORT = examples("playground", "text")

@@ -1,0 +1,13 @@
+"""Where the tests and the benchmarks find their files."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+DOCS = ROOT / "docs"
+WEB = ROOT / "web"
+CONTENT = WEB / "content"
+EXERCISE_FOLDER = ROOT / "py/wholeturn/_exercises"
+CASES = ROOT / "tests/cases"
+# It is no part of the project. Mark a test that reads it `public_data`, so that it skips where this is absent.
+PUBLIC_DATA = ROOT.parent / "shared/public-data"
+TRANSCRIPTS = PUBLIC_DATA / "transcripts"
