@@ -346,3 +346,11 @@ def _halves(message, format):
         return [[block[key] for block in blocks if block["type"] == kind] for kind, key in kinds]
     ids = [[block[key]["toolUseId"] for block in blocks if key in block] for key in ("toolUse", "toolResult")]
     return [[label for label in side if not label.startswith("srv_")] for side in ids]
+
+
+def places(value):
+    """Every container and key below a value."""
+    for key in list(value) if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], (dict, list)):
+            yield from places(value[key])

@@ -5,14 +5,11 @@ import json
 import pytest
 
 from tests.histories import messages_of
+from tests.outcomes import errors
 from tests.paths import CASES
-from wholeturn import CannotFit, check, count, fit, repair
+from wholeturn import CannotFit, count, fit, repair
 
 each_case = pytest.mark.parametrize("path", sorted(CASES.glob("*.json")), ids=lambda path: path.stem)
-
-
-def errors(history, **options):
-    return [finding for finding in check(history, **options) if finding.severity == "error"]
 
 
 def every_fit(history):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.histories import messages_of
+from tests.outcomes import errors
 from tests.paths import PUBLIC_DATA, TRANSCRIPTS
 from wholeturn import CannotFit, check, count, fit, load, repair
 from wholeturn._formats import view
@@ -15,10 +16,6 @@ pytestmark = pytest.mark.public_data
 def recordings(name):
     with (PUBLIC_DATA / name).open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
-
-
-def errors(history, **options):
-    return [finding for finding in check(history, **options) if finding.severity == "error"]
 
 
 def fits(history, steps, **options):

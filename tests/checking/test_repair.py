@@ -9,15 +9,13 @@ import re
 import pytest
 
 from tests.histories import FORMATS, broken_pairs, damaged, messages_of, sound, with_messages
+from tests.messages import assistant, user
+from tests.outcomes import errors
 from wholeturn import check, count, repair
 from wholeturn._model.edits import apply
 
 SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 100)))
 each_format = pytest.mark.parametrize("format", FORMATS)
-
-
-def errors(history, **options):
-    return [finding for finding in check(history, **options) if finding.severity == "error"]
 
 
 def outputs(history):
@@ -99,14 +97,6 @@ SYSTEM = {"role": "system", "content": "Be brief."}
 SEARCH = {"type": "server_tool_use", "id": "srv", "name": "web_search", "input": {}}
 FOUND = {"type": "web_search_tool_result", "tool_use_id": "srv", "content": []}
 CONTINUE = {"role": "user", "content": [{"type": "text", "text": "[wholeturn] Continue."}]}
-
-
-def user(*blocks):
-    return {"role": "user", "content": list(blocks)}
-
-
-def assistant(*blocks):
-    return {"role": "assistant", "content": list(blocks)}
 
 
 def call(call_id, arguments=None):

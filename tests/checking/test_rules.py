@@ -6,6 +6,7 @@ and the number is the index.
 
 import pytest
 
+from tests.messages import REPLY, SYSTEM, USER, assistant, said, user
 from tests.pictures import image
 from wholeturn import check, repair
 from wholeturn._formats import every_rule
@@ -23,21 +24,6 @@ def rows(format, key, settings):
         ROWS[f"{format}: {name}"] = (format, {k: v for k, v in body.items() if v is not None}, expected)
 
     return add
-
-
-def user(*blocks):
-    return {"role": "user", "content": list(blocks)}
-
-
-def assistant(*blocks):
-    return {"role": "assistant", "content": list(blocks)}
-
-
-def said(role, content="Hello.", **more):
-    return {"role": role, "content": content, **more}
-
-
-USER, REPLY, SYSTEM = said("user"), said("assistant"), said("system")
 
 
 def anthropic_rows():

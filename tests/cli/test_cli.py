@@ -11,21 +11,11 @@ import pytest
 from tests.histories import FORMATS, damaged, sound
 from tests.logs import LOGS
 from tests.loopback import tokens_of
-from tests.paths import ROOT
+from tests.paths import CONTENT, ROOT
 from wholeturn import check, count, digest, fit, load, repair
 from wholeturn._cli import streams
 
-LESSON = """budget 10000
-user 1200 task
-assistant 300 tool_use
-user 4000 tool_result
-assistant 200 tool_use
-user 2500 tool_result
-assistant 250 tool_use
-user 3000 tool_result
-assistant 150 tool_use
-user 900 tool_result
-"""
+LESSON = (CONTENT / "examples/lesson.txt").read_text("utf-8")
 REPORT = "dropped: 1 2\nkept: 0 3 4 5 6 7 8 (8,200 tokens)\n"
 ORPHAN = "user 10 task\nassistant 5 text\nuser 20 tool_result\n"
 BODY = sound(random.Random(3), "anthropic", turns=40, body=True, extras=False)

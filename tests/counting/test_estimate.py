@@ -15,6 +15,7 @@ from tests import histories
 from tests.bench import estimate as bench
 from tests.bench.estimate_data import long_record, records
 from tests.histories import FORMATS
+from tests.messages import user
 from wholeturn import CannotFit, UnreadableHistory, _formats, count, fit
 from wholeturn._counting import fitted, text
 from wholeturn._counting.estimate import Estimator
@@ -29,10 +30,6 @@ INLINE = {"inlineData": {"mimeType": "image/png", "data": BASE64}}
 BEDROCK_IMAGE = {"image": {"format": "png", "source": {"bytes": NOISE}}}
 PROSE = "The parser reads each line of the file and reports the first error that it finds. " * 50
 TOOL = {"name": "search", "description": "Search the files.", "input_schema": {"type": "object"}}
-
-
-def user(*blocks):
-    return {"role": "user", "content": list(blocks)}
 
 
 def encoded(content):

@@ -6,13 +6,12 @@ import random
 
 import pytest
 
-from tests.counting.test_estimate import BASE64, PROSE, encoded, estimator, user
-from tests.formats.test_formats import places
-from tests.histories import FORMATS, messages_of, sound
+from tests.counting.test_estimate import BASE64, PROSE, encoded, estimator
+from tests.histories import FORMATS, messages_of, places, sound
+from tests.messages import USER, user
 from wholeturn import count, fit, repair
 
 SIZE = estimator("gpt-4o").text(PROSE)
-USER = {"role": "user", "content": "Hello."}
 # Sources, addresses and signatures are priced as what they stand for, whatever else is beside them.
 PRICED = ("source", "image_url", "inlineData", "cache_control", "cachePoint", "caller", "summary")
 

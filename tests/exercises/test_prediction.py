@@ -9,9 +9,8 @@ import pytest
 import wholeturn
 from tests import histories
 from tests.catalogues import catalogue
+from tests.page.asking import opened
 from tests.paths import CONTENT
-from wholeturn._page import answer
-from wholeturn._page.session import Session
 
 LESSON = (CONTENT / "examples/lesson.txt").read_text("utf-8")
 TEXT_TURNS = "budget 50\nuser 10 task\nassistant 20 text\nuser 20 text\nassistant 10 text\nuser 10 text"
@@ -19,9 +18,7 @@ ENGLISH = catalogue("en")
 
 
 def ask(text, op, budget, settings=None, **request):
-    session = Session()
-    answer(session, {"op": "read", "text": text})
-    return answer(session, {"op": op, "budget": budget, "settings": settings or {}, **request})
+    return opened(text)(op, budget, settings, **request)
 
 
 @pytest.mark.parametrize(

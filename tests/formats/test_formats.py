@@ -14,13 +14,13 @@ from openai.types.chat import ChatCompletionMessage
 from openai.types.responses import ResponseOutputItem
 from pydantic import TypeAdapter
 
-from tests.histories import FORMATS, damaged, messages_of, sound
+from tests.histories import FORMATS, damaged, messages_of, places, sound
+from tests.messages import USER
 from wholeturn import CannotFit, UnreadableHistory, check, count, fit, repair
 from wholeturn._formats import view
 from wholeturn._model.data import to_json
 
 SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 50)))
-USER = {"role": "user", "content": "Hello."}
 TOOL = {"role": "tool", "tool_call_id": "a", "content": "Found."}
 
 
@@ -171,14 +171,6 @@ def hostile_values():
         deep = [{"type": "tool_result", "content": deep}]
     scalars = [None, True, 0, -1, 1.5, float("nan"), 10**5000, "", " ", "text", "\ud800", b"bytes", object()]
     return [*scalars, [], [None], [[]], ["text"], [{}], (), {}, {1: 2}, {"type": []}, {1}, loop, ring, deep]
-
-
-def places(value):
-    """Every container and key below a value."""
-    for key in list(value) if isinstance(value, dict) else range(len(value)):
-        yield value, key
-        if isinstance(value[key], (dict, list)):
-            yield from places(value[key])
 
 
 def exercise(history, format):

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.checking.test_rules import REPLY, USER, said
 from tests.formats.test_sdk_types import keys_by_type
+from tests.messages import REPLY, USER, said
 from wholeturn import UnreadableHistory, check, count, fit, load, repair
 from wholeturn._formats import view
 

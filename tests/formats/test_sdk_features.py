@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.checking.test_rules import REPLY, USER, assistant, said, user
+from tests.messages import REPLY, USER, assistant, said, user
 from wholeturn import CannotFit, check, count, fit, repair
 
 WORDS = "word " * 200

@@ -13,28 +13,9 @@ import pytest
 import wholeturn
 from tests import histories
 from tests.catalogues import catalogue
-from tests.paths import CONTENT
-from wholeturn._page import answer, precompute
-from wholeturn._page.session import Session
+from tests.page.asking import INDEX, example, opened
 
-INDEX = json.loads((CONTENT / "examples/index.json").read_text("utf-8"))
 ENGLISH = catalogue("en")
-
-
-def opened(text):
-    """ask(op, **request) on a new session that holds the text. Answers pass through JSON."""
-    session = Session()
-
-    def ask(op, budget=0, settings=None, **request):
-        request = {"op": op, "budget": budget, "settings": settings or {}, **request}
-        return json.loads(json.dumps(answer(session, request)))
-
-    ask.reading = ask("read", text=text)
-    return ask
-
-
-def example(name):
-    return precompute.example(CONTENT / "examples", INDEX[name])
 
 
 def random_case(format, seed, *, text_options):

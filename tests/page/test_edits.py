@@ -7,7 +7,7 @@ import pytest
 
 import wholeturn
 from tests import histories
-from tests.page.test_bridge import example, opened
+from tests.page.asking import example, opened
 from wholeturn._page.arrival import followed
 
 GO_ON = [{"role": "user", "content": "Go."}, {"role": "assistant", "content": "Well,"}]

@@ -10,7 +10,8 @@ from itertools import pairwise
 import pytest
 
 from tests.histories import FORMATS, broken_pairs, damaged, messages_of, sound
-from wholeturn import CannotFit, check, count, fit
+from tests.outcomes import error_codes, needed, smallest
+from wholeturn import CannotFit, count, fit
 from wholeturn._model.edits import apply
 
 SEEDS = range(int(os.environ.get("WHOLETURN_SEEDS", 60)))
@@ -39,17 +40,6 @@ def candidates(messages):
         text = json.dumps([messages[index] for index in kept])
         if all(f'"id": "{name}"' in text for name in re.findall(r'"tool_use_id": "(srv_\d+)"', text)):
             yield kept
-
-
-def needed(history, **options):
-    try:
-        return fit(history, 0, **options).tokens
-    except CannotFit as error:
-        return error.needed
-
-
-def error_codes(history, format):
-    return {finding.code for finding in check(history, format=format) if finding.severity == "error"}
 
 
 @each_format
@@ -122,10 +112,6 @@ def answer(call_id):
 THOUGHT = {"type": "thinking", "thinking": "Hmm.", "signature": "s"}
 SEARCH = {"type": "server_tool_use", "id": "srv", "name": "web_search", "input": {}}
 TEXT = {"type": "text", "text": "Yes."}
-
-
-def smallest(history, **options):
-    return fit(history, needed(history, **options), **options)
 
 
 @pytest.mark.parametrize(

@@ -11,21 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.histories import FORMATS, broken_pairs, damaged, messages_of, sound, with_messages
-from wholeturn import CannotFit, afit, check, count, digest, fit
+from tests.outcomes import error_codes
+from tests.trimming.counters import COUNTING, request_size, size
+from wholeturn import CannotFit, afit, count, digest, fit
 
 MARK = "[wholeturn]"
-COUNTING = ("estimate", "count_message", "count_request")
 seeds = given(seed=st.integers(0, 2**32))
 every_format = pytest.mark.parametrize("format", FORMATS)
 every_count = pytest.mark.parametrize("counting", COUNTING)
-
-
-def size(message):
-    return 3 + len(json.dumps(message)) // 5
-
-
-def request_size(request):
-    return 40 + sum(map(size, messages_of(request)))
 
 
 def rambling(messages, max_tokens):
@@ -98,7 +91,7 @@ class Case:
 
 
 def errors(history, format):
-    codes = {finding.code for finding in check(history, format=format) if finding.severity == "error"}
+    codes = error_codes(history, format)
     # Where ids repeat, what a stray result is called depends on its neighbours. `broken_pairs` counts them.
     return {"orphan-result" if code in ("misplaced-result", "duplicate-result") else code for code in codes}
 

@@ -4,14 +4,12 @@ import json
 
 import pytest
 
-from wholeturn import CannotFit, check, count, digest, fit
+from tests.messages import said
+from tests.outcomes import smallest
+from wholeturn import check, count, digest, fit
 from wholeturn._model.edits import LEAD_IN
 
 MISTRAL = "mistralai/Devstral-Small-2-24B-Instruct-2512"
-
-
-def said(role, text="Hello."):
-    return {"role": role, "content": text}
 
 
 def step(number, **more):
@@ -21,12 +19,6 @@ def step(number, **more):
         {"role": "assistant", "content": None, "tool_calls": [call | more.pop("call", {})], **more},
         result,
     ]
-
-
-def smallest(history, **options):
-    with pytest.raises(CannotFit) as refusal:
-        fit(history, 0, **options)
-    return fit(history, refusal.value.needed, **options)
 
 
 @pytest.mark.parametrize("options", [{"note": True}, {"summarise": digest, "summary_tokens": 80}])

@@ -10,6 +10,7 @@ from itertools import pairwise
 import pytest
 
 import wholeturn
+from tests.outcomes import smallest
 from wholeturn import CannotFit, afit, digest, fit
 from wholeturn._formats import view
 from wholeturn._trimming.options import Keywords, Options
@@ -239,12 +240,6 @@ def test_a_misspelt_option_suggests_the_right_one():
         fit([TASK], 1000, keep_turn=2)
     with pytest.raises(TypeError, match="Did you mean 'summarise'"):
         asyncio.run(afit([TASK], 1000, summarize=digest))
-
-
-def smallest(history, **options):
-    with pytest.raises(CannotFit) as refusal:
-        fit(history, 1, **options)
-    return fit(history, refusal.value.needed, **options)
 
 
 @pytest.mark.parametrize("unit", ['"', '\\"', "word "])

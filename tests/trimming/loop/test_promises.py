@@ -10,22 +10,15 @@ from itertools import pairwise
 import pytest
 
 from tests.histories import FORMATS, broken_pairs, messages_of, sound, with_messages
-from wholeturn import CannotFit, Trimmer, check, count, digest
+from tests.outcomes import error_codes
+from tests.trimming.counters import COUNTING, request_size, size
+from wholeturn import CannotFit, Trimmer, count, digest
 from wholeturn._formats import view
 from wholeturn._model.edits import apply
 from wholeturn._model.turns import latest_typed
 from wholeturn._trimming.loop.run import request_ends
 
-COUNTING = ("estimate", "count_message", "count_request")
 every_case = pytest.mark.parametrize(("format", "seed"), [(f, seed) for f in FORMATS for seed in range(12)])
-
-
-def size(message):
-    return 3 + len(json.dumps(message)) // 5
-
-
-def request_size(request):
-    return 40 + sum(map(size, messages_of(request)))
 
 
 class Case:
@@ -99,11 +92,7 @@ def test_every_request_is_sound_and_within_budget(format, seed):
         given = case.first(end)
         assert result.tokens == case.recount(result.history) <= case.budget - case.options.get("reserve", 0)
         assert broken_pairs(result.history, format) == ([], [])
-        errors = [
-            {f.code for f in check(h, format=format) if f.severity == "error"}
-            for h in (result.history, given)
-        ]
-        assert errors[0] <= errors[1]
+        assert error_codes(result.history, format) <= error_codes(given, format)
         assert apply(given, result.edits) == result.history
         assert sorted(result.kept + result.dropped) == list(range(end))
         assert {0, latest_typed(view(given, format)), end - 1} <= set(result.kept)

@@ -1,0 +1,24 @@
+"""What many tests ask of the package."""
+
+from wholeturn import CannotFit, check, fit
+
+
+def errors(history, **options):
+    return [finding for finding in check(history, **options) if finding.severity == "error"]
+
+
+def error_codes(history, format):
+    return {finding.code for finding in errors(history, format=format)}
+
+
+def needed(history, **options):
+    """The smallest budget that works."""
+    try:
+        return fit(history, 0, **options).tokens
+    except CannotFit as error:
+        return error.needed
+
+
+def smallest(history, **options):
+    """The result at that budget."""
+    return fit(history, needed(history, **options), **options)
