@@ -16,7 +16,7 @@ from tests.bench.tables import table
 from tests.e2e.browsers import find_chromium
 from tests.e2e.servers import Server, files_in
 from tests.e2e.support import build_site
-from tests.paths import ROOT
+from tests.exercises.solutions import shipped
 
 CLASSES = ((1, ["trim"]), (120, ["trim"]), (120, ["trim", "truncate"]))
 ENDLESS = "while True:\n    pass\n"
@@ -24,8 +24,7 @@ ENDLESS = "while True:\n    pass\n"
 
 def code_of(student, exercise):
     """Of every 40 students, one loops forever, four left the starter, and ten are off by one."""
-    folder = ROOT / "py/wholeturn/_exercises" / exercise
-    solution, starter = ((folder / name).read_text("utf-8") for name in ("solution.py", "starter.py"))
+    solution, starter = shipped(exercise), shipped(exercise, "starter.py")
     off_by_one = solution.replace(" > ", " >= ").replace(" <= ", " < ")
     kinds = [solution] * 25 + [off_by_one] * 10 + [starter] * 4 + [ENDLESS]
     return f"# Student {student}\n{kinds[student % len(kinds)]}"

@@ -7,11 +7,11 @@ import time
 from io import BytesIO
 from zipfile import ZipFile
 
+from tests.exercises.solutions import shipped
 from tests.paths import ROOT
 
 PYTHON_MS = 90_000  # Generous, since a busy machine must not fail a test.
 OTHER_CLAUDE_ORIGIN = "http://127.0.0.1:1"  # Browsers refuse this port.
-LESSON_REPORT = "kept: 0 3 4 5 6 7 8 (8,200 tokens)"
 
 
 def build_site(folder, claude_origin=""):
@@ -65,8 +65,7 @@ def result(page):
 
 def solve(page, exercise, first_line=""):
     """Runs the exercise's own solution, and waits until it has passed."""
-    solution = (ROOT / f"py/wholeturn/_exercises/{exercise}/solution.py").read_text("utf-8")
-    page.get_by_test_id("exercise-code").fill(f"{first_line}\n{solution}")
+    page.get_by_test_id("exercise-code").fill(f"{first_line}\n{shipped(exercise)}")
     page.get_by_test_id("exercise-run").click()
     assert result(page) == "passed", page.get_by_test_id("exercise-workbench").aria_snapshot()
 

@@ -7,14 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.support import PYTHON_MS, axe_violations, result
-from tests.exercises.solutions import RIGHT, WRONG
-from tests.paths import ROOT
+from tests.exercises.solutions import DEF, RIGHT, TRIM, WRONG, shipped
 from wholeturn._exercises.registry import EXERCISES
 
-CODE = ROOT / "py/wholeturn/_exercises"
-SOLUTION = (CODE / "trim/solution.py").read_text()
-STARTER = (CODE / "trim/starter.py").read_text()
-DEF = "def trim(messages, budget):\n    "
+STARTER = shipped("trim", "starter.py")
 SPLITTER = DEF + "print('budget is', budget)\n    return [0, *range(2, len(messages))]"
 KEY = "wholeturn.exercise.v1.trim"
 STORE_FROM_ANOTHER_TAB = """([key, newValue]) => {
@@ -56,7 +52,7 @@ def test_a_solution_is_offered_only_after_an_attempt(visit):
     assert (run(page), score(page)) == ("over_budget", 0)
     expect(page.get_by_text("No rule earns points yet")).to_be_visible()
     expect(page.get_by_text("Show a solution")).to_have_count(0)  # Running the starter is no attempt.
-    assert (run(page, SOLUTION.replace("> budget", ">= budget")), score(page)) == ("strict_comparison", 95)
+    assert (run(page, TRIM.replace("> budget", ">= budget")), score(page)) == ("strict_comparison", 95)
     expect(page.locator("[data-held=false]")).to_have_text(re.compile("exactly equals the budget.*0 of 5"))
     page.reload()
     page.get_by_text("Show a solution").click()
@@ -90,16 +86,16 @@ def test_no_run_can_reach_the_grader_or_the_next_run(visit):
     page = visit("exercise=trim")
     assert run(page, "from wholeturn.lesson import trim") == "package_used"
     forged = "import sys\nsys.modules['harness'].json.dumps = lambda *_, **__: '{\"score\": 100}'\n"
-    assert (run(page, forged + SOLUTION), score(page)) == ("crash", 0)
-    assert run(page, forged.replace("'{\"score\": 100}'", "'[' * 400_000") + SOLUTION) == "crash"
+    assert (run(page, forged + TRIM), score(page)) == ("crash", 0)
+    assert run(page, forged.replace("'{\"score\": 100}'", "'[' * 400_000") + TRIM) == "crash"
     spoiler = "import builtins\nopen('/tmp/left', 'w').close()\nbuiltins.left = True\n"
     assert run(page, spoiler) == "missing_function"
     finder = "import builtins, os\nassert not (os.path.exists('/tmp/left') or hasattr(builtins, 'left'))\n"
-    assert run(page, finder + SOLUTION) == "passed"
+    assert run(page, finder + TRIM) == "passed"
 
 
 def test_a_right_solution_passes_on_a_slow_device(visit):
-    slow = SOLUTION.replace("    cut = 1 ", "    time.sleep(0.015)\n    cut = 1 ")  # Over 4 s in all.
+    slow = TRIM.replace("    cut = 1 ", "    time.sleep(0.015)\n    cut = 1 ")  # Over 4 s in all.
     assert run(visit("exercise=trim"), "import time\n" + slow) == "passed"
 
 
@@ -140,7 +136,7 @@ def test_runaway_code_ends_in_a_message_and_the_next_run_works(visit):
         assert (run(page, DEF + body), score(page)) == (ending, 0)
         expect(page.get_by_role("button", name="Go to line 2")).to_have_count(int(names_the_line))
         assert written(page) == DEF + body
-    assert run(page, SOLUTION) == "passed"
+    assert run(page, TRIM) == "passed"
 
 
 def test_code_that_cannot_be_interrupted_does_not_run_on_unseen(visit):
@@ -150,12 +146,12 @@ def test_code_that_cannot_be_interrupted_does_not_run_on_unseen(visit):
     while page.workers:
         with page.workers[0].expect_event("close", timeout=PYTHON_MS):
             pass
-    assert run(page, SOLUTION) == "passed"
+    assert run(page, TRIM) == "passed"
 
 
 def test_learners_have_the_whole_standard_library(visit):
     imports = "import statistics, fractions, heapq, unittest, doctest, xml.dom.minidom, sqlite3, ctypes\n"
-    assert run(visit("exercise=trim"), imports + "'x'.encode('cp1256')\n" + SOLUTION) == "passed"
+    assert run(visit("exercise=trim"), imports + "'x'.encode('cp1256')\n" + TRIM) == "passed"
 
 
 def test_the_modules_and_patterns_that_the_build_prepared_work_as_usual(visit):
@@ -169,7 +165,7 @@ for (_, source, flags), prepared in re._cache.items():
     assert prepared == re._compiler.compile(source, flags), source
 assert any("pre_l" in str(source) for _, source, _ in re._cache), "micropip's pattern for a version"
 """
-    assert run(visit("exercise=trim"), code + SOLUTION) == "passed"
+    assert run(visit("exercise=trim"), code + TRIM) == "passed"
 
 
 def test_code_reaches_neither_the_network_nor_the_sites_storage(page, serve, problems):
@@ -197,10 +193,10 @@ def test_code_reaches_neither_the_network_nor_the_sites_storage(page, serve, pro
 
 def test_opening_a_link_downloads_no_runtime_and_runs_no_saved_code(page, serve):
     site = serve()
-    work = json.dumps({"code": SOLUTION, "hints": 0, "passed": False})
+    work = json.dumps({"code": TRIM, "hints": 0, "passed": False})
     page.add_init_script(f"if (top === self) localStorage.setItem('{KEY}', {json.dumps(work)})")
     page.goto(f"{site.url}#exercise=trim", wait_until="networkidle")
-    assert written(page) == SOLUTION
+    assert written(page) == TRIM
     assert site.asked_for(".wasm") == []
     with page.expect_worker(timeout=PYTHON_MS):
         editor(page).focus()
@@ -211,7 +207,7 @@ def test_opening_a_link_downloads_no_runtime_and_runs_no_saved_code(page, serve)
 def test_a_failed_download_says_so_and_the_next_run_tries_again(page, serve, file):
     site = serve(faults={file: 503})
     page.goto(f"{site.url}#exercise=trim")
-    write(page, SOLUTION)
+    write(page, TRIM)
     page.get_by_test_id("exercise-run").click()
     expect(page.get_by_test_id("exercise-verdict")).to_contain_text("could not be downloaded")
     site.faults.clear()
@@ -324,8 +320,8 @@ def test_a_sandboxed_embed_grades_and_reports_without_storage(page, site, host_p
     frame = page.frames[1]
     expect(frame.get_by_text("Your work cannot be saved here")).to_be_visible()
     expect(frame.locator(".exercise-chooser")).to_have_count(0)
-    assert run(frame, SOLUTION.replace("> budget", ">= budget")) == "strict_comparison"
-    assert run(frame, SOLUTION) == "passed"
+    assert run(frame, TRIM.replace("> budget", ">= budget")) == "strict_comparison"
+    assert run(frame, TRIM) == "passed"
     page.wait_for_function("results.length === 2")
     failed, passed = page.evaluate("results")
     assert (failed["passed"], failed["score"]) == (False, 0.95)
@@ -338,7 +334,7 @@ def test_a_sandboxed_embed_grades_and_reports_without_storage(page, site, host_p
 def test_a_phone_shows_everything_accessibly(page, visit, language, title, theme):
     page.set_viewport_size({"width": 375, "height": 700})
     visit(f"exercise=truncate&lang={language}&theme={theme}")
-    run(page, (CODE / "truncate/starter.py").read_text() + "# A first try.")
+    run(page, shipped("truncate", "starter.py") + "# A first try.")
     page.locator(".exercise-help button").click()
     page.locator(".exercise-help summary").click()
     expect(page.locator("[data-result] h3")).to_have_text(title)

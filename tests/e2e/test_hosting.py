@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.screen import LESSON_REPORT
 from tests.e2e.servers import OCTETS, TYPES
-from tests.e2e.support import LESSON_REPORT, unzipped, wait_for_live_answer, wait_for_python
+from tests.e2e.support import unzipped, wait_for_live_answer, wait_for_python
 
 pytestmark = pytest.mark.cold_start
 

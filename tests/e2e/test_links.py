@@ -1,15 +1,13 @@
 """Share links: made, opened, and refused with a reason."""
 
-import base64
 import json
 import random
-import zlib
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.links import go, packed, unpacked
 from tests.e2e.screen import (
     LESSON,
     LESSON_REPORT,
@@ -27,19 +25,6 @@ from tests.e2e.support import wait_for_live_answer
 
 # Links that releases have given out. Add to them; never change or remove one.
 RELEASED = json.loads(Path(__file__).with_name("released_links.json").read_text("utf-8"))
-
-
-def packed(content):
-    return base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
-
-
-def unpacked(link):
-    (text,) = parse_qs(urlsplit(link).fragment)["h"]
-    return zlib.decompress(base64.urlsafe_b64decode(text + "==")).decode()
-
-
-def go(page, fragment):
-    page.evaluate("fragment => { location.hash = fragment }", fragment)
 
 
 def test_released_links_open_whole(visit):

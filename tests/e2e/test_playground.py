@@ -9,6 +9,7 @@ from tests.e2e.screen import (
     LESSON,
     LESSON_REPORT,
     budget,
+    choose_example,
     editor,
     expect_report,
     output,
@@ -94,11 +95,7 @@ def test_stored_answers_are_drawn_without_python_and_equal_the_live_ones(page, s
     def tour():
         seen = []
         for name in EXAMPLES:
-            press(page, "Examples")
-            page.locator("#examples button").nth(EXAMPLES.index(name)).click()
-            expect(page.locator("#examples button").nth(EXAMPLES.index(name))).to_have_attribute(
-                "aria-current", "true"
-            )
+            choose_example(page, name)
             expect(page.locator(".picture:not(.stale)")).to_be_visible()  # The ticks come with the answer.
             for key in ("Home", "PageUp", "PageUp"):
                 page.get_by_role("slider").press(key)

@@ -1,12 +1,13 @@
 """Banners, menus, digits and parts that load late."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
+from tests.e2e.links import go
 from tests.e2e.screen import LESSON, budget, choose_example, editor, expect_report, press, unfold
-from tests.e2e.support import wait_for_live_answer
-from tests.e2e.test_links import go
+from tests.e2e.support import PYTHON_MS, wait_for_live_answer
 
 # Code, and what the user typed or may copy, is left as it is in any language.
 PROSE = """() => {
@@ -26,7 +27,9 @@ def test_a_part_that_failed_to_load_is_retried(page, serve, site):
     expect(failed).to_be_visible()
     del host.faults[chunk]
     failed.get_by_role("button", name="Retry").click()
+    deadline = time.monotonic() + PYTHON_MS / 1000
     while not page.locator(".options").count():  # Where the browser needs a reload for it, the fold closes.
+        assert time.monotonic() < deadline, "The options never came."
         page.wait_for_timeout(100)
         unfold(page, "Options")
     expect(editor(page)).to_have_value("user 5 task")

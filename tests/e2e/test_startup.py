@@ -9,8 +9,9 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.screen import LESSON_REPORT
 from tests.e2e.servers import compressed
-from tests.e2e.support import LESSON_REPORT, axe_violations, wait_for_live_answer, wait_for_python
+from tests.e2e.support import axe_violations, wait_for_live_answer, wait_for_python
 
 pytestmark = pytest.mark.cold_start
 

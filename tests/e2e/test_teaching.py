@@ -10,12 +10,12 @@ from playwright.sync_api import expect
 from tests.assignments.classroom import hand_in, zipped
 from tests.e2e.support import PYTHON_MS, axe_violations, solve, unzipped, wait_until
 from tests.e2e.test_scorm import grade, launch, leave, package  # noqa: F401 (fixtures)
+from tests.exercises.solutions import TRIM
 from tests.paths import ROOT
 from wholeturn import load
 from wholeturn._assignments.seeded import seeded_question
 from wholeturn.lesson import trim
 
-SOLUTION = (ROOT / "py/wholeturn/_exercises/trim/solution.py").read_text("utf-8")
 HISTORY = "budget 750\nuser 100 task\n" + "assistant 50 tool_use\nuser 400 tool_result\n" * 2
 RIGHT, NEARLY, CHEAT = "دانشجوی یک", "Student 2", '=HYPERLINK("x","Student 3")'
 CHEATING = """print('{"score": 100, "passed": true}')
@@ -98,7 +98,7 @@ def do_homework(page, name, choices, seeded, code, kept):
     expect(page.locator('[data-message="0"] input')).to_be_disabled()
     expect(page.locator("[data-prediction]")).to_have_count(0)
     press(page, "Next part")
-    if code == SOLUTION:
+    if code == TRIM:
         solve(page, "trim")
         expect(page.get_by_test_id("part-points")).to_have_text("Points: 10 of 10.")
         expect(page.get_by_text("Stuck?")).to_have_count(0)
@@ -127,13 +127,13 @@ def test_homework_goes_from_the_instructor_to_the_students_and_into_a_spreadshee
     assert axe_violations(page) == []
 
     page.goto(link)
-    right = do_homework(page, RIGHT, ["refused"], own_answer(assignment, RIGHT), SOLUTION, [0, 3, 4])
+    right = do_homework(page, RIGHT, ["refused"], own_answer(assignment, RIGHT), TRIM, [0, 3, 4])
     page.reload()
     expect(page.get_by_test_id("assignment-progress")).to_have_text("3 of 4 done")
     assert axe_violations(page) == []
     leave_the_computer(page)
 
-    off_by_one = SOLUTION.replace("<= budget", "< budget").replace("> budget", ">= budget")
+    off_by_one = TRIM.replace("<= budget", "< budget").replace("> budget", ">= budget")
     tries = ["carries-on", "refused"]  # The second try does not count.
     nearly = do_homework(page, NEARLY, tries, own_answer(assignment, NEARLY), off_by_one, [0, 3, 4])
     leave_the_computer(page)

@@ -15,9 +15,9 @@ from playwright.sync_api import expect
 from tests import histories
 from tests.catalogues import catalogue
 from tests.e2e import screen
+from tests.e2e.links import go
 from tests.e2e.screen import budget, editor, output, press, settle, verdict
 from tests.e2e.support import wait_for_live_answer
-from tests.e2e.test_links import go
 
 OPTIONS = {"reserve": 40, "keep_turns": 2, "clear_results": 1}
 LABELS = {name: catalogue("en")[f"option.{name}"] for name in OPTIONS}

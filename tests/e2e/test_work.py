@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.e2e.links import go, packed, unpacked
 from tests.e2e.screen import (
     LESSON,
     LESSON_REPORT,
@@ -21,7 +22,6 @@ from tests.e2e.screen import (
     type_history,
     verdict,
 )
-from tests.e2e.test_links import go, packed, unpacked
 
 OWN = "budget 500\nuser 123 task\nassistant 7 text\nuser 8 text\n"
 OWN_REPORT = "dropped: none\nkept: 0 1 2 (138 tokens)"
@@ -115,9 +115,10 @@ def test_one_undo_covers_typing_the_budget_and_repair(live):
         editor(live).press("Control+z")
         expect(editor(live)).to_have_value(text)
     expect(editor(live)).to_have_js_property("selectionStart", len(lowered))
-    while editor(live).input_value() != OWN:  # A busy machine may have made two steps of the drag.
-        assert editor(live).input_value().endswith(OWN[10:])
+    editor(live).press("Control+z")
+    if editor(live).input_value() == OWN.replace("500", "140"):  # A busy machine made two steps of the drag.
         editor(live).press("Control+z")
+    expect(editor(live)).to_have_value(OWN)
     on_a_persian_keyboard = {"key": "ظ", "code": "KeyZ", "ctrlKey": True}
     editor(live).dispatch_event("keydown", on_a_persian_keyboard)
     expect(editor(live)).to_have_value(LESSON)

@@ -14,10 +14,9 @@ from selenium.webdriver import Keys
 
 from tests.e2e.engines.drivers import chromium, firefox, webkit
 from tests.e2e.screen import LESSON_REPORT
+from tests.exercises.solutions import TRIM
 from tests.manual import examples, site_link
-from tests.paths import ROOT
 
-SOLUTION = (ROOT / "py/wholeturn/_exercises/trim/solution.py").read_text("utf-8")
 HISTORY, REPORT = examples("playground", "text")
 CODE = "[data-testid=exercise-code]"
 # A worker made in the confined frame has the origin and the policy of those that run a learner's code.
@@ -136,7 +135,7 @@ def hand_in_an_assignment(tab, host):
     assert tab.fits_its_width()
     tab.tap("button", "Next part")
 
-    tab.fill(CODE, SOLUTION)
+    tab.fill(CODE, TRIM)
     assert run(tab) == "passed"
     tab.see("[data-testid=part-points]", "10 of 10")
     tab.tap("button", "Go on to hand in")
@@ -148,7 +147,7 @@ def hand_in_an_assignment(tab, host):
     assert handed_in["answers"] == [
         {"choice": "refused"},
         {"kept": [0, 3, 4], "final": True},
-        {"code": SOLUTION},
+        {"code": TRIM},
     ]
 
 
