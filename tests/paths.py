@@ -8,6 +8,6 @@ WEB = ROOT / "web"
 CONTENT = WEB / "content"
 EXERCISE_FOLDER = ROOT / "py/wholeturn/_exercises"
 CASES = ROOT / "tests/cases"
-# It is no part of the project. Mark a test that reads it `public_data`, so that it skips where this is absent.
+# This is no part of the project. A test that reads it is marked `public_data`, and skips where it is absent.
 PUBLIC_DATA = ROOT.parent / "shared/public-data"
 TRANSCRIPTS = PUBLIC_DATA / "transcripts"
