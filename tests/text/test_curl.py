@@ -33,7 +33,7 @@ COMMANDS = {
 @pytest.mark.parametrize(
     "above", ["", "\ufeff$ ", "#!/bin/bash\nexport KEY='a'\n\n# It's [refused]\n", "See:\n  "]
 )
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(("option", "body"), COMMANDS.values(), ids=COMMANDS)
 def test_every_quoting_gives_the_body(above, line_end, option, body):
     text = f'{above}curl localhost -H "x-api-key: $KEY" \\\n  {option}\n'

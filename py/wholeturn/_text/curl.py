@@ -3,8 +3,9 @@
 import re
 
 from .errors import TextError, say
+from .lesson.lines import LINE_START
 
-_COMMAND = r"(?<![^\r\n])\ufeff?[^\S\r\n]*+(?:\$ )?curl\s"
+_COMMAND = rf"{LINE_START}\ufeff?[^\S\r\n]*+(?:\$ )?curl\s"
 _UP_TO_BODY = rf"""{_COMMAND}[^{{]{{0,5000}}\s(?:-d|--data[\w-]*+|--json)\s*+(?=["'$@])"""
 
 # Inside single quotes, a shell spells an apostrophe by closing them and opening them again.
@@ -13,10 +14,12 @@ _SINGLE_QUOTED = rf"'(?P<body>\s*+\{{[^']*+(?>{_APOSTROPHE}[^']*+)*+)'(?!\S)"
 # Where the shell would fill in a variable or run a command, these do not match.
 _DOUBLE_QUOTED = r'"(?P<body>\s*+\{(?>[^"\\$`]++|\\.)*+)"(?!\S)'
 _DOLLAR_QUOTED = r"\$'(?P<body>\s*+\{(?>[^'\\]++|\\['\\nu])*+)'(?!\S)"
-_END = r"[ \t]*+\1[ \t\r]*+$"  # A here-document ends at a line that repeats the word after `<<`.
-_QUOTED_DOCUMENT = rf"""@-[^{{<]*+<<-?\s*+["'](\w++)["'].*+\n(?P<body>(?s:.)*?)\n{_END}"""
-_PLAIN_LINE = r"(?>[^\\$`\n]++|\\[^\\\r\n$`])*+\n"
-_PLAIN_DOCUMENT = rf"@-[^{{<]*+<<-?\s*+(\w++).*+\n(?P<body>(?>(?!{_END}){_PLAIN_LINE})*+){_END}"
+_LINE_END = r"(?>\r\n?|\n)"
+_REST_OF_LINE = rf"[^\r\n]*+{_LINE_END}"
+_END = r"[ \t]*+\1[ \t]*+(?![^\r\n])"  # A here-document ends at a line that repeats the word after `<<`.
+_QUOTED_DOCUMENT = rf"""@-[^{{<]*+<<-?\s*+["'](\w++)["']{_REST_OF_LINE}(?P<body>(?s:.)*?)[\r\n]{_END}"""
+_PLAIN_LINE = rf"(?>[^\\$`\r\n]++|\\[^\\\r\n$`])*+{_LINE_END}"
+_PLAIN_DOCUMENT = rf"@-[^{{<]*+<<-?\s*+(\w++){_REST_OF_LINE}(?P<body>(?>(?!{_END}){_PLAIN_LINE})*+){_END}"
 
 # Each way to quote a body, with its escapes.
 _QUOTINGS = {
@@ -40,7 +43,7 @@ def unquoted(text: str, command: int, end: int) -> tuple[str, tuple[int, int] | 
     if option is None:
         return text, None
     for quoting, escape in _QUOTINGS.items():
-        if found := re.compile(quoting, re.MULTILINE).match(text, option.end(), end):
+        if found := re.compile(quoting).match(text, option.end(), end):
             second = first_command(text, found.end(), end)
             if second is not None and "{" in text[second:end]:
                 raise TextError(say("several-histories"), second)

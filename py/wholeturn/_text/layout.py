@@ -6,18 +6,17 @@ from itertools import cycle, islice
 from . import curl
 from .counts import INVISIBLE
 from .errors import TextError, say
-from .lesson.lines import MESSAGE_START
+from .lesson.lines import LINE_START, MESSAGE_START
 
 Span = tuple[int, int]
 
 # What a text is shows within its first lines. Looking no further keeps the cost apart from its size.
 _REACH = 100_000
 
-_LINE_START = r"(?<![^\r\n])"
 _FENCE = r"(?:```|~~~)(?<![`~]{4})[`~]*+[ \t]*+[\w+-]*+[\w=\". -]*+(?![^\r\n])"
 _FIELD = r"""(?<![\w.])(?:role|call_id|parts)["']?\s*+[:=]|["'](?i:user|assistant)["'],\s*+\d"""
-_MESSAGE = f"{_LINE_START}{MESSAGE_START}|{_FIELD}"
-_MESSAGE_OUTSIDE_PROSE = rf"""{_LINE_START}(?:{MESSAGE_START}|[\[{{][\s\[{{"']{{0,20}}(?:{_FIELD}))"""
+_MESSAGE = f"{LINE_START}{MESSAGE_START}|{_FIELD}"
+_MESSAGE_OUTSIDE_PROSE = rf"""{LINE_START}(?:{MESSAGE_START}|[\[{{][\s\[{{"']{{0,20}}(?:{_FIELD}))"""
 
 # A class name and its bracket. A generic class prints its parameter too: `ParsedTextBlock[Recipe](`.
 CALL = r"[A-Za-z_][\w.]*+(?:\[[\w.~, \[\]]{0,200}\])?\("
@@ -30,7 +29,7 @@ _OPENING = rf"""
   | (?<![\w.]) {CALL} \s*+ \w++=
 """
 _FIRST_SIGN = rf"""(?x)
-    (?P<data>{_OPENING}) | (?P<comment>(?:\#|(?<!:)//)[^\r\n]*+) | {_LINE_START}{MESSAGE_START}
+    (?P<data>{_OPENING}) | (?P<comment>(?:\#|(?<!:)//)[^\r\n]*+) | {LINE_START}{MESSAGE_START}
 """
 
 

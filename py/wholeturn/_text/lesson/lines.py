@@ -15,6 +15,8 @@ MARKS = r"""\s,;،؛|:="'“”‘’`*"""
 GAP = f"[{MARKS}]"
 BULLET = rf"[{MARKS}>•+-]*+"
 
+LINE_START = r"(?<![^\r\n])"  # Unlike `^`, it knows every kind of line end.
+
 # How a message's line starts, for telling it from prose and from the other formats.
 _INLINE_GAP = rf"(?>(?![\r\n])[{MARKS}{INVISIBLE}])"
 MESSAGE_START = rf"(?>{_INLINE_GAP}|[\d.)>•+-])*+(?i:user|assistant){_INLINE_GAP}++\d"
