@@ -18,8 +18,8 @@ say = Phrasebook(
         "too-many-brackets": "There are more opening brackets than the limit of {limit}.",
         "several-histories": "There is more than one history here. Keep just one.",
         # Counts
-        "not-a-count": "`{found}` cannot be read as a number. Write a whole number, such as `1200`.",
-        "no-count": "The number is missing. Write a whole number, such as `1200`.",
+        "not-a-count": "`{found}` cannot be read as a number. Write a whole number, such as `500`.",
+        "no-count": "The number is missing. Write a whole number, such as `500`.",
         "negative": "`{found}` is negative. Write 0 or more.",
         "fraction": "`{found}` is not a whole number.",
         "ambiguous-count": "`{found}` can be read in two ways. If you mean `{plain}`, write that.",
