@@ -52,8 +52,9 @@ def test_after_one_visit_the_playground_persian_and_the_exercises_work_offline(p
     wait_for_live_answer(page)
     page.goto(f"{host.url}index.html?from=course#lang=fa")
     expect(page.locator("html")).to_have_attribute("dir", "rtl")
-    page.goto(f"{host.url}fa/learn/")
+    page.goto(f"{host.url}fa/learn?from=course#cut")
     expect(page.locator("section[data-step]").first).to_be_visible()
+    assert page.url == f"{host.url}fa/learn/?from=course#cut"
     page.goto(f"{host.url}manual/search.html?q=Moodle")
     expect(page.locator("#search-results .context").first).to_contain_text("Moodle")
     page.goto(f"{host.url}#exercise=trim&lang=en")

@@ -20,6 +20,7 @@ const { scope } = self.registration;
 // One origin may hold several copies of the site.
 const family = `wholeturn ${scope} `;
 const cacheName = family + DEPLOYMENT.id;
+const isStored = (file: string) => DEPLOYMENT.pages.some(([stored]) => stored === file);
 const isFont = (path: string) => /\.woff2?$/.test(path);
 
 self.addEventListener("install", (event) => event.waitUntil(store()));
@@ -30,8 +31,8 @@ self.addEventListener("fetch", (event) => {
   const file = path.replace(/(^|\/)$/, "$1index.html");
   // The manual also loads its own scripts and styles, and its search fetches the pages that it quotes.
   const isOpened = request.mode === "navigate" || path.startsWith("manual/");
-  const isPage = isOpened && DEPLOYMENT.pages.some(([stored]) => stored === file);
-  if (isPage) event.respondWith(page(request, file));
+  if (isOpened && isStored(file)) event.respondWith(page(request, file));
+  else if (isOpened && isStored(`${path}/index.html`)) event.respondWith(toFolder(request));
   else if (path.startsWith("assets/")) event.respondWith(asset(request));
 });
 
@@ -79,6 +80,13 @@ async function page(request: Request, file: string): Promise<Response> {
   });
   const late = new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE_MS, stored));
   return Promise.race([fresh.catch(() => stored), late]);
+}
+
+/** Adds the last slash to an address such as `learn`, as the host would if it could be reached. */
+function toFolder(request: Request): Response {
+  const address = new URL(request.url);
+  address.pathname += "/";
+  return Response.redirect(address);
 }
 
 async function asset(request: Request): Promise<Response> {
