@@ -27,6 +27,14 @@ def trim(messages, budget):
     sys.exit(0)
 """
 ASKS_BEFORE_LEAVING = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+LEFT_EDGE_OF = """(list, word) => {
+  const texts = document.createTreeWalker(list, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode() && !texts.currentNode.data.includes(word));
+  const range = new Range();
+  range.setStart(texts.currentNode, texts.currentNode.data.indexOf(word));
+  range.setEnd(texts.currentNode, range.startOffset + word.length);
+  return range.getBoundingClientRect().left;
+}"""
 DROP = """(text) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], "late.json"));
@@ -268,6 +276,14 @@ def test_files_in_every_encoding_are_marked_and_clearing_them_can_be_undone(visi
     expect(page.get_by_test_id("marks")).to_have_count(0)
     press(page, "Undo")
     expect(page.get_by_test_id("marking-done")).to_have_text("Marked: 7. Not marked: 1.")
+
+
+def test_a_persian_choice_that_starts_with_a_latin_word_is_read_from_the_right(visit):
+    page = visit("teach=mark&lang=fa")
+    give(page, "class-files", "work.json", hand_in(answers=[{"choice": "runs-again"}, *[None] * 4]))
+    mistakes = page.get_by_test_id("common-mistakes")
+    expect(mistakes).to_contain_text("API ابزار را دوباره اجرا", timeout=PYTHON_MS)
+    assert mistakes.evaluate(LEFT_EDGE_OF, "API") > mistakes.evaluate(LEFT_EDGE_OF, "دوباره")
 
 
 def test_a_link_that_was_cut_short_says_so(visit):
