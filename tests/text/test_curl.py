@@ -47,17 +47,25 @@ def test_bash_agrees(option, body):
     assert json.loads(subprocess.check_output(["bash", "-c", script])) == body
 
 
+@pytest.mark.parametrize("code", ["$TEXT", "$5", "`date`", "\\\nmore"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "option",
     [
-        r"""-d "{\"messages\": [{\"role\": \"user\", \"content\": \"$TEXT\"}]}" """,
-        r"""-d $'{"messages": [{"role": "user", "content": "\xc3\xa9"}]}'""",
-        '-d @- <<EOF\n{"messages": [{"role": "user", "content": "$TEXT"}]}\nEOF',
+        '-d "{\\"messages\\": [{\\"role\\": \\"user\\", \\"content\\":\n\\"%s\\"}]}"',
+        '-d @- <<EOF\n{"messages": [{"role": "user", "content":\n"%s"}]}\nEOF',
     ],
 )
-def test_what_only_the_shell_knows_is_refused(option):
+def test_what_only_the_shell_knows_is_refused_at_its_place(option, line_end, code):
+    with pytest.raises(UnreadableHistory, match="The shell changes the text here") as caught:
+        read(f"curl localhost -H 'a: b' {option % code}".replace("\n", line_end))
+    above = option.partition("%s")[0].split("\n")
+    assert (caught.value.line, caught.value.column) == (len(above), len(above[-1]) + 1)
+
+
+def test_bytes_that_the_shell_would_decode_are_refused():
     with pytest.raises(UnreadableHistory):
-        read(f"curl localhost {option}")
+        read(r"""curl localhost -d $'{"messages": [{"role": "user", "content": "\xc3\xa9"}]}'""")
 
 
 def test_spaces_may_follow_the_end_of_a_here_document():

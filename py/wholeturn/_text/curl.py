@@ -12,7 +12,7 @@ _UP_TO_BODY = rf"""{_COMMAND}[^{{]{{0,5000}}\s(?:-d|--data[\w-]*+|--json)\s*+(?=
 _APOSTROPHE = r"""'(?:\\'|"'")'"""
 _SINGLE_QUOTED = rf"'(?P<body>\s*+\{{[^']*+(?>{_APOSTROPHE}[^']*+)*+)'(?!\S)"
 # Where the shell would fill in a variable or run a command, these do not match.
-_DOUBLE_QUOTED = r'"(?P<body>\s*+\{(?>[^"\\$`]++|\\.)*+)"(?!\S)'
+_DOUBLE_QUOTED = r'"(?P<body>\s*+\{(?>[^"\\$`]++|\\[^\r\n])*+)"(?!\S)'
 _DOLLAR_QUOTED = r"\$'(?P<body>\s*+\{(?>[^'\\]++|\\['\\nu])*+)'(?!\S)"
 _LINE_END = r"(?>\r\n?|\n)"
 _REST_OF_LINE = rf"[^\r\n]*+{_LINE_END}"
@@ -20,6 +20,9 @@ _END = r"[ \t]*+\1[ \t]*+(?![^\r\n])"  # A here-document ends at a line that rep
 _QUOTED_DOCUMENT = rf"""@-[^{{<]*+<<-?\s*+["'](\w++)["']{_REST_OF_LINE}(?P<body>(?s:.)*?)[\r\n]{_END}"""
 _PLAIN_LINE = rf"(?>[^\\$`\r\n]++|\\[^\\\r\n$`])*+{_LINE_END}"
 _PLAIN_DOCUMENT = rf"@-[^{{<]*+<<-?\s*+(\w++){_REST_OF_LINE}(?P<body>(?>(?!{_END}){_PLAIN_LINE})*+){_END}"
+# The body up to the first thing that the shell would fill in, run or join to the next line.
+_UP_TO_SHELL_CODE = rf"""(?x) (?: " (?>[^"\\$`]++|\\[^\r\n])*+
+    | @-[^{{<]*+<<-?\s*+\w++{_REST_OF_LINE} (?>[^\\$`]++|\\[^\\\r\n$`])*+ ) (?=[\\$`])"""
 
 # Each way to quote a body, with its escapes.
 _QUOTINGS = {
@@ -52,6 +55,8 @@ def unquoted(text: str, command: int, end: int) -> tuple[str, tuple[int, int] | 
             # Each line keeps its length, so that a place in this text is on the same line of the original.
             plain = (re.sub(escape, _meaning, line).ljust(len(line)) if escape else line for line in lines)
             return text[:first] + "\n".join(plain) + text[last:], (first, last)
+    if found := re.compile(_UP_TO_SHELL_CODE).match(text, option.end(), end):
+        raise TextError(say("shell-code"), found.end())
     return text, None
 
 

@@ -17,6 +17,10 @@ say = Phrasebook(
         "too-deep": "Brackets are nested deeper than the limit of {limit}.",
         "too-many-brackets": "There are more opening brackets than the limit of {limit}.",
         "several-histories": "There is more than one history here. Keep just one.",
+        "shell-code": (
+            "The shell changes the text here before curl sends it, so the request is not known. "
+            "Paste the request itself, or put it in single quotes or under `<<'EOF'`."
+        ),
         # Counts
         "not-a-count": "`{found}` cannot be read as a number. Write a whole number, such as `500`.",
         "no-count": "The number is missing. Write a whole number, such as `500`.",
