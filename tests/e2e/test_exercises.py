@@ -71,6 +71,21 @@ def test_text_replaces_the_selection_however_late_the_browser_announces_it(visit
         assert written(page) == code
 
 
+def test_a_drag_that_starts_in_an_old_selection_selects_anew_and_moves_nothing(visit):
+    page = visit("exercise=trim")
+    write(page, "first = 1\nsecond = 2\nthird = 3")
+    editor(page).press("ControlOrMeta+a")
+    page.get_by_role("heading", name="Trim by whole turns").click()
+    line = editor(page).locator(".cm-line").nth(1)
+    box = line.bounding_box()
+    line.hover(position={"x": box["width"] - 20, "y": box["height"] / 2})
+    page.mouse.down()
+    page.mouse.move(box["x"] + 1, box["y"] + box["height"] / 2, steps=60)
+    page.mouse.up()
+    page.keyboard.type("new")
+    assert written(page) == "first = 1\nnew\nthird = 3"
+
+
 def test_the_page_gives_the_marks_that_the_command_line_gives(visit):
     page = visit("exercise=trim")
     for position, exercise in enumerate(EXERCISES):

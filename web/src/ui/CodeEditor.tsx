@@ -26,6 +26,14 @@ function learnSelection(): void {
 /** Soon after it gets the focus, CodeMirror puts back the last selection that it knows of. */
 const keepSelection = EditorView.domEventObservers({ focus: () => queueMicrotask(learnSelection) });
 
+/** A drag always selects. Otherwise it could move the text of an old selection, which may be out of sight. */
+const dragSelects = EditorView.domEventObservers({
+  pointerdown({ pointerType, button, shiftKey, ctrlKey }, view) {
+    if (pointerType !== "mouse" || button !== 0 || shiftKey || ctrlKey) return;
+    view.dispatch({ selection: { anchor: view.state.selection.main.head } });
+  },
+});
+
 /**
  * Left to itself, Chromium carries the colours of replaced text over in inline styles, which the policy
  * refuses, and takes minutes to insert thousands of lines that arrive as typed text.
@@ -65,6 +73,7 @@ export function CodeEditor({ value, onChange, label, extensions, testId, jumpTo 
         keymap.of([...defaultKeymap, ...historyKeymap]),
         theme,
         keepSelection,
+        dragSelects,
         insertText,
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (!docChanged || transactions.every((edit) => edit.annotation(Transaction.remote))) return;
