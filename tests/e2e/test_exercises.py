@@ -73,17 +73,17 @@ def test_text_replaces_the_selection_however_late_the_browser_announces_it(visit
 
 def test_a_drag_that_starts_in_an_old_selection_selects_anew_and_moves_nothing(visit):
     page = visit("exercise=trim")
-    write(page, "first = 1\nsecond = 2\nthird = 3")
+    write(page, "first = 1\nsecond = 22222222\nthird = 3")
     editor(page).press("ControlOrMeta+a")
     page.get_by_role("heading", name="Trim by whole turns").click()
-    line = editor(page).locator(".cm-line").nth(1)
-    box = line.bounding_box()
-    line.hover(position={"x": box["width"] - 20, "y": box["height"] / 2})
+    number = editor(page).get_by_text("22222222", exact=True)
+    number.hover(position={"x": 1, "y": 5})
+    box = number.bounding_box()
     page.mouse.down()
-    page.mouse.move(box["x"] + 1, box["y"] + box["height"] / 2, steps=60)
+    page.mouse.move(box["x"] + box["width"] - 1, box["y"] + 5, steps=30)
     page.mouse.up()
     page.keyboard.type("new")
-    assert written(page) == "first = 1\nnew\nthird = 3"
+    assert written(page) == "first = 1\nsecond = new\nthird = 3"
 
 
 def test_the_page_gives_the_marks_that_the_command_line_gives(visit):
