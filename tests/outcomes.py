@@ -1,5 +1,7 @@
 """What many tests ask of the package."""
 
+import pytest
+
 from wholeturn import CannotFit, check, fit
 
 
@@ -20,5 +22,7 @@ def needed(history, **options):
 
 
 def smallest(history, **options):
-    """The result at that budget."""
-    return fit(history, needed(history, **options), **options)
+    """The result at that budget, for a history that one token cannot hold."""
+    with pytest.raises(CannotFit) as refusal:
+        fit(history, 1, **options)
+    return fit(history, refusal.value.needed, **options)
