@@ -11,18 +11,24 @@ _UP_TO_BODY = rf"""{_COMMAND}[^{{]{{0,5000}}\s(?:-d|--data[\w-]*+|--json)\s*+(?=
 # Inside single quotes, a shell spells an apostrophe by closing them and opening them again.
 _APOSTROPHE = r"""'(?:\\'|"'")'"""
 _SINGLE_QUOTED = rf"'(?P<body>\s*+\{{[^']*+(?>{_APOSTROPHE}[^']*+)*+)'(?!\S)"
-# Where the shell would fill in a variable or run a command, these do not match.
-_DOUBLE_QUOTED = r'"(?P<body>\s*+\{(?>[^"\\$`]++|\\[^\r\n])*+)"(?!\S)'
 _DOLLAR_QUOTED = r"\$'(?P<body>\s*+\{(?>[^'\\]++|\\['\\nu])*+)'(?!\S)"
+
+# These two stop at the first thing that the shell would fill in, run or join to the next line.
+_IN_DOUBLE_QUOTES = r'(?>[^"\\$`]++|\\[^\r\n])*+'
+_IN_PLAIN_LINE = r"(?>[^\\$`\r\n]++|\\[^\\\r\n$`])*+"
+_DOUBLE_QUOTED = rf'"(?P<body>\s*+\{{{_IN_DOUBLE_QUOTES})"(?!\S)'
+
+# A here-document starts below `<<` and a word, and ends at a line that repeats the word.
 _LINE_END = r"(?>\r\n?|\n)"
+_START = r"@-[^{<]*+<<-?\s*+"
 _REST_OF_LINE = rf"[^\r\n]*+{_LINE_END}"
-_END = r"[ \t]*+\1[ \t]*+(?![^\r\n])"  # A here-document ends at a line that repeats the word after `<<`.
-_QUOTED_DOCUMENT = rf"""@-[^{{<]*+<<-?\s*+["'](\w++)["']{_REST_OF_LINE}(?P<body>(?s:.)*?)[\r\n]{_END}"""
-_PLAIN_LINE = rf"(?>[^\\$`\r\n]++|\\[^\\\r\n$`])*+{_LINE_END}"
-_PLAIN_DOCUMENT = rf"@-[^{{<]*+<<-?\s*+(\w++){_REST_OF_LINE}(?P<body>(?>(?!{_END}){_PLAIN_LINE})*+){_END}"
-# The body up to the first thing that the shell would fill in, run or join to the next line.
-_UP_TO_SHELL_CODE = rf"""(?x) (?: " (?>[^"\\$`]++|\\[^\r\n])*+
-    | @-[^{{<]*+<<-?\s*+\w++{_REST_OF_LINE} (?>[^\\$`]++|\\[^\\\r\n$`])*+ ) (?=[\\$`])"""
+_END = r"[ \t]*+\1[ \t]*+(?![^\r\n])"
+_QUOTED_DOCUMENT = rf"""{_START}["'](\w++)["']{_REST_OF_LINE}(?P<body>(?s:.)*?)[\r\n]{_END}"""
+_PLAIN_START = rf"{_START}(\w++){_REST_OF_LINE}"
+_PLAIN_LINE = _IN_PLAIN_LINE + _LINE_END
+_PLAIN_DOCUMENT = rf"{_PLAIN_START}(?P<body>(?>(?!{_END}){_PLAIN_LINE})*+){_END}"
+
+_UP_TO_SHELL_CODE = rf'(?:"{_IN_DOUBLE_QUOTES}|{_PLAIN_START}(?>{_PLAIN_LINE})*+{_IN_PLAIN_LINE})(?=[\\$`])'
 
 # Each way to quote a body, with its escapes.
 _QUOTINGS = {

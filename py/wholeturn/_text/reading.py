@@ -108,14 +108,17 @@ def read(text: str) -> Reading:
             raise TextError(say("pretty-print"), banner.start())
         return _read_text(text)
     except TextError as error:
-        from .refusal import is_refusal
-
-        if not shows_messages(text) and is_refusal(text):
+        if _is_api_error(text):
             raise UnreadableHistory(say("api-error"), 1, 1) from None
-        rest = text[error.offset :]
-        if error.sentence.key == "unreadable.unexpected" and not shows_messages(rest) and is_refusal(rest):
+        if error.sentence.key == "unreadable.unexpected" and _is_api_error(text[error.offset :]):
             raise _placed(say("error-after"), text, error.offset) from None
         raise _placed(error.sentence, text, error.offset) from None
+
+
+def _is_api_error(text: str) -> bool:
+    from .refusal import is_refusal
+
+    return not shows_messages(text) and is_refusal(text)
 
 
 def _read_text(text: str) -> Reading:
